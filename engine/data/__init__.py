@@ -1,0 +1,1 @@
+"""Tables: their shape, and reading, writing and preparing them."""

@@ -1,0 +1,81 @@
+"""The table that every reader makes and everything else uses."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from fitbench.engine.arrays import Floats
+from fitbench.engine.errors import InputError
+
+
+class Kind(StrEnum):
+    NUMERIC = "numeric"
+    NOMINAL = "nominal"
+    DATE = "date"
+    TEXT = "text"
+
+
+@dataclass(frozen=True)
+class Attribute:
+    name: str
+    kind: Kind = Kind.NUMERIC
+    labels: tuple[str, ...] = ()  # of a nominal attribute; the distinct strings of a text one
+    in_use: bool = True  # False keeps it for display only
+
+    @property
+    def is_nominal(self) -> bool:
+        return self.kind is Kind.NOMINAL
+
+    def text(self, value: float) -> str:
+        """One cell as users read it."""
+        if np.isnan(value):
+            return "?"
+        if self.kind is Kind.NUMERIC:
+            return repr(float(value)).removesuffix(".0")
+        if self.kind is Kind.DATE:
+            moment = str(np.datetime64(round(value), "ms")).replace("T", " ")
+            return moment.removesuffix(".000").removesuffix(" 00:00:00")
+        return self.labels[int(value)]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Never changed once made, so anything derived from one can be cached by its identity.
+
+    `values` is rows × attributes, stored column by column. A label or string is its index in
+    `labels`, a date is milliseconds since 1970, and a missing value is NaN.
+    """
+
+    name: str
+    attributes: tuple[Attribute, ...]
+    values: Floats
+    weights: Floats
+    class_index: int
+    group_index: int | None = None  # rows that share this attribute's value stay together
+    notes: tuple[str, ...] = ()  # what was assumed or mended on the way here
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    @property
+    def class_attribute(self) -> Attribute:
+        return self.attributes[self.class_index]
+
+    @property
+    def inputs(self) -> list[int]:
+        """The attributes that learners may look at."""
+        return [
+            index
+            for index, attribute in enumerate(self.attributes)
+            if attribute.in_use
+            and attribute.kind is not Kind.TEXT
+            and index not in (self.class_index, self.group_index)
+        ]
+
+    def index_of(self, name: str) -> int:
+        names = [attribute.name for attribute in self.attributes]
+        if name not in names:
+            shown = ", ".join(names[:30]) + (", …" if len(names) > 30 else "")
+            raise InputError(f"{self.name} has no attribute “{name}”. It has: {shown}.")
+        return names.index(name)

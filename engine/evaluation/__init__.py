@@ -1,0 +1,1 @@
+"""Splitting rows for testing, and scoring the predictions."""

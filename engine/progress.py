@@ -1,0 +1,10 @@
+"""How long work reports to its caller, and is stopped by it."""
+
+from collections.abc import Callable
+
+Progress = Callable[[str, float], None]
+"""Takes what is being done and the share finished. It cancels the work by raising."""
+
+
+def silent(activity: str, share: float) -> None:
+    """Progress that nobody watches."""
