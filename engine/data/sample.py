@@ -44,7 +44,7 @@ class Sample:
     @cached_property
     def values(self) -> Floats:
         """Rows × `attributes`."""
-        return self.table.values.T[np.ix_(self.table.inputs, self.rows)].T
+        return self.table.values.T[np.ix_(np.array(self.table.inputs, np.intp), self.rows)].T
 
     @cached_property
     def classes(self) -> Ints:

@@ -1,0 +1,49 @@
+"""What a run keeps of each tested row. Every score, curve and table derives from this."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from fitbench.engine.arrays import Floats, Ints, Mask
+from fitbench.engine.data.sample import NO_CLASS, Sample
+from fitbench.engine.learners.base import Model
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """One entry per tested row and repeat. Rows with no class are not tested."""
+
+    rows: Ints  # in the tested table
+    splits: Ints  # repeat × folds + fold
+    truth: Ints
+    weights: Floats
+    shares: Floats
+    decisions: Ints
+    prior_errors: Floats  # absolute and squared error of the training rows' class frequencies
+    majority: Ints  # the training rows' heaviest class
+
+    @classmethod
+    def of(cls, model: Model, test: Sample, prior: Floats, split: int = 0) -> "Predictions":
+        test = test.take(test.classes != NO_CLASS)
+        answer = model.predict(test)
+        prior_errors = np.column_stack([2 * (1 - prior), 1 - 2 * prior + prior @ prior])
+        return cls(
+            test.rows,
+            np.full(len(test), split),
+            test.classes,
+            test.weights,
+            answer.shares,
+            answer.decisions,
+            prior_errors[test.classes],
+            np.full(len(test), prior.argmax()),
+        )
+
+    @classmethod
+    def pooled(cls, parts: "list[Predictions]") -> "Predictions":
+        return cls(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(cls)))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def take(self, positions: Ints | Mask) -> "Predictions":
+        return Predictions(*(getattr(self, field.name)[positions] for field in fields(self)))
