@@ -2,10 +2,18 @@
 
 from typing import get_args
 
+from fitbench.engine.learners.bayes import NaiveBayes
+from fitbench.engine.learners.forest import RandomForest
+from fitbench.engine.learners.logistic import Logistic
 from fitbench.engine.learners.majority import Majority
+from fitbench.engine.learners.neighbours import NearestNeighbours
+from fitbench.engine.learners.network import NeuralNetwork
+from fitbench.engine.learners.svm import Svm
 
-AnyLearner = Majority
+AnyLearner = (
+    Svm | NeuralNetwork | Logistic | NaiveBayes | NearestNeighbours | RandomForest | Majority
+)
 
 LEARNERS: dict[str, type[AnyLearner]] = {
-    learner.model_fields["kind"].default: learner for learner in get_args(AnyLearner) or [Majority]
+    learner.model_fields["kind"].default: learner for learner in get_args(AnyLearner)
 }

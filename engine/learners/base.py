@@ -41,6 +41,14 @@ class Model(ABC):
     def describe(self) -> Description: ...
 
 
+@dataclass(frozen=True)
+class Caution:
+    """What a user should know before starting, and a learner that avoids the trouble."""
+
+    message: str
+    alternative: "Learner"
+
+
 class Learner(Settings):
     """A learner is its settings. The window imports these, so heavy libraries load in `fit`."""
 
@@ -52,6 +60,10 @@ class Learner(Settings):
     @abstractmethod
     def fit(self, sample: Sample, seed: int) -> Model:
         """Learn from the rows, some of which may have no class."""
+
+    def caution(self, sample: Sample) -> Caution | None:
+        """A reason to think again before learning from these rows. Quick enough for the window."""
+        return None
 
     def warm_up(self) -> None:
         """Load what `fit` needs, in an idle worker, so that the first run does not wait."""

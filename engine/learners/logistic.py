@@ -1,0 +1,60 @@
+"""Logistic regression, multinomial for more than two classes."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from fitbench.engine.arrays import Floats
+from fitbench.engine.data.sample import Sample
+from fitbench.engine.learners.encoding import Encoder
+from fitbench.engine.learners.listing import weight_listing
+from fitbench.engine.learners.wrapper import Fitted, Training, WrappedLearner, softmax
+from fitbench.engine.settings import setting
+
+MOST_STEPS = 300
+
+
+@dataclass(frozen=True)
+class LogisticModel(Fitted):
+    encoder: Encoder
+    labels: tuple[str, ...]
+    weights: Floats  # encoded columns × classes; of two classes, for the second only
+    intercepts: Floats
+
+    def shares(self, sample: Sample) -> Floats:
+        scores = self.encoder.complete(sample) @ self.weights + self.intercepts
+        return softmax(np.pad(scores, [(0, 0), (len(self.labels) - len(self.intercepts), 0)]))
+
+    def text(self) -> str:
+        if len(self.labels) == 2:
+            what = f"The weights add up to the log odds of {self.labels[1]} to {self.labels[0]}."
+            headings: tuple[str, ...] = ("weight",)
+        else:
+            what = "The weights add up to a score for each class, whose share goes by exp(score)."
+            headings = self.labels
+        return f"{what}\n{weight_listing(self.encoder, headings, self.weights, self.intercepts)}"
+
+
+class Logistic(WrappedLearner):
+    title = "Logistic regression"
+    libraries = ("sklearn.linear_model",)
+    kind: Literal["logistic"] = "logistic"
+    c: float = setting(
+        1.0,
+        "Complexity (C)",
+        "Larger values fit the training rows more closely; smaller ones keep the weights small.",
+        ge=1e-9,
+        le=1e12,
+    )
+
+    @property
+    def name(self) -> str:
+        return "Logistic"
+
+    def _fit(self, training: Training) -> Fitted:
+        from sklearn.linear_model import LogisticRegression
+
+        solver = LogisticRegression(C=self.c, max_iter=MOST_STEPS)
+        solver.fit(training.encoder.complete(training.sample), training.classes, training.weights)
+        return LogisticModel(training.encoder, training.labels, solver.coef_.T, solver.intercept_)

@@ -1,0 +1,121 @@
+"""The machines behind the SVM: each gives a row's margin between every two classes.
+
+Pairs of classes come in the order (0, 1), (0, 2), …, (1, 2), …; a positive margin is for the first.
+"""
+
+from dataclasses import dataclass
+from itertools import combinations, pairwise
+from typing import Literal
+
+import numpy as np
+
+from fitbench.engine.arrays import Floats, Ints
+from fitbench.engine.learners.encoding import Matrix
+from fitbench.engine.learners.wrapper import Training
+
+Shape = Literal["rbf", "linear", "polynomial"]
+
+STORED_KERNEL_ROWS = 5_000  # up to here the whole kernel, in one product, beats libsvm's own
+CACHE_MEGABYTES = 400
+STEPS_PER_ROW = 1_000  # ends a fit that a huge C would keep going for hours
+
+
+@dataclass(frozen=True)
+class Kernel:
+    shape: Shape
+    gamma: float
+    degree: int
+
+    def between(self, rows: Matrix, others: Matrix) -> Floats:
+        from sklearn.utils.extmath import row_norms, safe_sparse_dot
+
+        values = safe_sparse_dot(rows * self.gamma, others.T, dense_output=True)
+        if self.shape == "rbf":
+            values -= 0.5 * self.gamma * row_norms(rows, squared=True)[:, None]
+            values -= 0.5 * self.gamma * row_norms(others, squared=True)
+            values *= 2
+            np.exp(values.clip(max=0, out=values), out=values)
+        elif self.shape == "polynomial":
+            values += 1
+            values **= self.degree
+        return values
+
+
+@dataclass(frozen=True)
+class Planes:
+    weights: Floats  # encoded columns × pairs
+    intercepts: Floats
+
+    @property
+    def size(self) -> int:
+        return len(self.intercepts)
+
+    def margins(self, rows: Matrix) -> Floats:
+        return rows @ self.weights + self.intercepts
+
+    @classmethod
+    def fit(cls, rows: Matrix, training: Training, c: float) -> "Planes":
+        """In time linear in the rows. The dual solver would share one random state among folds."""
+        from sklearn.svm import LinearSVC
+
+        members = [np.flatnonzero(training.classes == at) for at in range(len(training.labels))]
+        solvers = []
+        for first, second in combinations(members, 2):
+            both = np.concatenate([first, second])
+            is_first = np.arange(len(both)) < len(first)
+            solver = LinearSVC(C=c, dual=False, intercept_scaling=10, random_state=0)
+            solvers.append(solver.fit(rows[both], is_first, training.weights[both]))
+        weights = np.vstack([solver.coef_ for solver in solvers]).T
+        return cls(weights, np.concatenate([solver.intercept_ for solver in solvers]))
+
+
+@dataclass(frozen=True)
+class SupportVectors:
+    kernel: Kernel
+    vectors: Matrix  # sorted by class
+    counts: Ints  # for each class
+    coefficients: Floats  # vectors × the classes other than each one's own
+    intercepts: Floats
+
+    @property
+    def size(self) -> int:
+        return len(self.coefficients) + 2 * len(self.intercepts)
+
+    def margins(self, rows: Matrix) -> Floats:
+        return self._by_pair(self.kernel.between(rows, self.vectors)) + self.intercepts
+
+    def planes(self) -> Planes:
+        """The same machine as weights, for the linear kernel."""
+        return Planes(self._by_pair(self.vectors.T), self.intercepts)
+
+    def _by_pair(self, per_vector: Matrix) -> Floats:
+        runs = [slice(*ends) for ends in pairwise(np.r_[0, self.counts.cumsum()])]
+        pulls = np.stack([per_vector[:, run] @ self.coefficients[run] for run in runs], axis=1)
+        first, second = np.triu_indices(len(runs), 1)
+        return pulls[:, first, second - 1] + pulls[:, second, first]
+
+    @classmethod
+    def fit(cls, rows: Matrix, training: Training, c: float, kernel: Kernel) -> "SupportVectors":
+        from sklearn import config_context
+        from sklearn.svm import SVC
+
+        stored = len(training) <= STORED_KERNEL_ROWS
+        solver = SVC(
+            C=c,
+            kernel="precomputed" if stored else kernel.shape.removesuffix("nomial"),
+            gamma=kernel.gamma,
+            degree=kernel.degree,
+            coef0=1,
+            cache_size=CACHE_MEGABYTES,
+            max_iter=min(STEPS_PER_ROW * len(training), 10**9),
+            random_state=0,  # unused, but otherwise drawn from the process's
+        )
+        with config_context(assume_finite=True):
+            given = kernel.between(rows, rows) if stored else rows
+            solver.fit(given, training.classes, training.weights)
+        coefficients = solver.dual_coef_
+        if not isinstance(coefficients, np.ndarray):
+            coefficients = coefficients.toarray()
+        sign = -1 if len(training.labels) == 2 else 1  # scikit-learn turns two classes round
+        vectors, counts = rows[solver.support_], solver.n_support_
+        return cls(kernel, vectors, counts, sign * coefficients.T, sign * solver.intercept_)

@@ -1,0 +1,95 @@
+"""k-nearest neighbours."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from fitbench.engine.arrays import Floats, Ints
+from fitbench.engine.data.sample import Sample
+from fitbench.engine.learners.encoding import Encoder, Matrix, blocks
+from fitbench.engine.learners.listing import listing
+from fitbench.engine.learners.wrapper import Fitted, Training, WrappedLearner, normalised
+from fitbench.engine.settings import setting
+
+Search = Callable[[Matrix, int], tuple[Floats, Ints]]
+"""Takes rows and a count; gives each row's distances to that many stored rows, and which."""
+
+MOST_TIES = 25  # further rows that vote if they are as near as the k-th
+SAME_DISTANCE = 1e-6
+NEAREST = 1e-3  # added to a distance, so that an identical row's vote is large but finite
+KD_TREE_WIDTH = 8  # with more columns, comparing every pair is quicker
+
+
+@dataclass(frozen=True)
+class NeighboursModel(Fitted):
+    encoder: Encoder
+    labels: tuple[str, ...]
+    search: Search
+    classes: Ints
+    weights: Floats
+    k: int
+    by_distance: bool
+
+    def shares(self, sample: Sample) -> Floats:
+        rows = self.encoder.complete(sample)
+        count = min(self.k + MOST_TIES, len(self.classes))
+        votes = [self._votes(*self.search(rows[run], count)) for run in blocks(len(sample), count)]
+        return normalised(np.vstack(votes))
+
+    def _votes(self, distances: Floats, found: Ints) -> Floats:
+        strengths = self.weights[found] * (distances <= distances[:, [self.k - 1]] + SAME_DISTANCE)
+        if self.by_distance:
+            strengths /= distances + NEAREST
+        votes = np.zeros((len(found), len(self.labels)))
+        np.add.at(votes, (np.arange(len(found))[:, None], self.classes[found]), strengths)
+        return votes
+
+    def text(self) -> str:
+        vote = "each by the inverse of its distance" if self.by_distance else "all equally"
+        return (
+            f"The nearest {self.k:,} of {len(self.classes):,} stored rows vote, {vote}.\n"
+            "Distance is Euclidean, over standardised numbers and a column for each label.\n\n"
+        ) + listing(self.labels, ["stored rows"], np.bincount(self.classes)[:, None] * 1.0)
+
+
+class NearestNeighbours(WrappedLearner):
+    title = "k-nearest neighbours"
+    libraries = ("sklearn.neighbors", "scipy.spatial")
+    kind: Literal["knn"] = "knn"
+    k: int = setting(
+        5, "Neighbours (k)", "How many of the nearest training rows vote.", ge=1, le=10_000
+    )
+    weighting: Literal["distance", "equal"] = setting(
+        "distance",
+        "Votes",
+        "By distance, a neighbour half as far away has twice the say.",
+        choices={"distance": "By distance", "equal": "Equal"},
+    )
+
+    @property
+    def name(self) -> str:
+        return f"{self.k}-NN"
+
+    def _fit(self, training: Training) -> Fitted:
+        # Where too many rows tie, the first ones vote, and files are often sorted by class.
+        order = np.random.default_rng(training.seed).permutation(len(training))
+        return NeighboursModel(
+            training.encoder,
+            training.labels,
+            _search_among(training.encoder.complete(training.sample)[order]),
+            training.classes[order],
+            training.weights[order],
+            min(self.k, len(training)),
+            self.weighting == "distance",
+        )
+
+
+def _search_among(rows: Matrix) -> Search:
+    from scipy.spatial import KDTree
+    from sklearn.neighbors import NearestNeighbors
+
+    if isinstance(rows, np.ndarray) and rows.shape[1] <= KD_TREE_WIDTH:
+        return KDTree(rows).query  # scikit-learn's own resets the warning filters of all threads
+    return NearestNeighbors(algorithm="brute").fit(rows).kneighbors

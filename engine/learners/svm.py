@@ -1,0 +1,134 @@
+"""The support vector machine, with one margin for each pair of classes."""
+
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Literal
+
+import numpy as np
+
+from fitbench.engine.arrays import Floats
+from fitbench.engine.data.sample import Sample
+from fitbench.engine.learners.base import Caution
+from fitbench.engine.learners.encoding import MOST_LABELS, Encoder, blocks
+from fitbench.engine.learners.listing import listing, weight_listing
+from fitbench.engine.learners.margins import (
+    STORED_KERNEL_ROWS,
+    Kernel,
+    Planes,
+    Shape,
+    SupportVectors,
+)
+from fitbench.engine.learners.wrapper import Fitted, Training, WrappedLearner, softmax
+from fitbench.engine.settings import setting
+
+EXACT_LINEAR_ROWS = 2_000  # beyond this, the squared hinge loss, which is far quicker to minimise
+KERNEL_OVERHEAD = 30  # what one kernel value costs besides its columns, in columns
+VERY_SLOW = 3e10  # rows² × columns at which a fit to noisy rows takes about half a minute
+
+
+@dataclass(frozen=True)
+class SvmModel(Fitted):
+    encoder: Encoder
+    labels: tuple[str, ...]
+    machine: Planes | SupportVectors
+
+    def shares(self, sample: Sample) -> Floats:
+        """A softmax, so that the logs of the shares give the margins back.
+
+        Its sharpness gives a row on the margin about 0.88, however many classes there are.
+        """
+        rows = self.encoder.complete(sample)
+        runs = blocks(len(sample), self.machine.size)
+        margins = np.vstack([self._narrowest(self.machine.margins(rows[run])) for run in runs])
+        return softmax(margins * (1 + np.log(len(self.labels) - 1) / 2))
+
+    def _narrowest(self, margins: Floats) -> Floats:
+        """Each class's margin against its strongest rival: positive only if it beats them all."""
+        count = len(self.labels)
+        first, second = np.triu_indices(count, 1)
+        duels = np.full((count, count, len(margins)), np.inf)
+        duels[first, second], duels[second, first] = margins.T, -margins.T
+        return duels.min(axis=1).T
+
+    def text(self) -> str:
+        machine = self.machine
+        if isinstance(machine, Planes):
+            pairs = [f"{first} / {second}" for first, second in combinations(self.labels, 2)]
+            return (
+                "The weights add up to a margin between two classes, positive for the first.\n"
+                + weight_listing(self.encoder, pairs, machine.weights, machine.intercepts)
+            )
+        gamma, degree = f"{machine.kernel.gamma:.4g}", machine.kernel.degree
+        is_rbf = machine.kernel.shape == "rbf"
+        formula = f"exp(−{gamma} |x − y|²)" if is_rbf else f"({gamma} x·y + 1)^{degree}"
+        return (
+            f"Kernel: {formula}, over standardised numbers and a column for each label.\n"
+            f"The boundaries rest on {machine.counts.sum():,} support vectors.\n\n"
+        ) + listing(self.labels, ["support vectors"], machine.counts[:, None] * 1.0)
+
+
+class Svm(WrappedLearner):
+    title = "Support vector machine"
+    libraries = ("sklearn.svm",)
+    kind: Literal["svm"] = "svm"
+    kernel: Shape = setting(
+        "rbf",
+        "Kernel",
+        "RBF follows curved boundaries; linear draws flat ones, and is quick on large tables.",
+        choices={"rbf": "RBF", "linear": "Linear", "polynomial": "Polynomial"},
+    )
+    c: float = setting(
+        1.0,
+        "Complexity (C)",
+        "Larger values fit the training rows more closely; smaller ones widen the margin.",
+        ge=1e-9,
+        le=1e9,
+    )
+    gamma: float | None = setting(
+        None,
+        "Gamma",
+        "Larger values bend the boundary more. Automatic is 1 / the total variance of the inputs.",
+        when={"kernel": ("rbf", "polynomial")},
+        unset="automatic",
+        ge=1e-9,
+        le=1e6,
+    )
+    degree: int = setting(
+        2,
+        "Degree",
+        "How many attributes may be multiplied together.",
+        when={"kernel": ("polynomial",)},
+        ge=1,
+        le=10,
+    )
+
+    @property
+    def name(self) -> str:
+        return "SVM" if self.kernel == "rbf" else f"{self.kernel.capitalize()} SVM"
+
+    def caution(self, sample: Sample) -> Caution | None:
+        rows = len(sample)
+        if self.kernel == "linear" or rows <= STORED_KERNEL_ROWS:
+            return None
+        widths = (min(len(attribute.labels), MOST_LABELS) or 1 for attribute in sample.attributes)
+        if rows**2 * (sum(widths) + KERNEL_OVERHEAD) < VERY_SLOW:
+            return None
+        return Caution(
+            f"On {rows:,} rows this SVM will be very slow, from minutes to hours: its time grows "
+            "with the square of the rows. A linear SVM is far quicker.",
+            self.changed(kernel="linear"),
+        )
+
+    def _fit(self, training: Training) -> Fitted:
+        return SvmModel(training.encoder, training.labels, self._machine(training))
+
+    def _machine(self, training: Training) -> Planes | SupportVectors:
+        rows = training.encoder.complete(training.sample)
+        if self.kernel != "linear":
+            shares = training.weights / training.weights.sum()
+            variance = (shares @ rows**2 - (shares @ rows) ** 2).sum()
+            kernel = Kernel(self.kernel, self.gamma or 1 / variance, self.degree)
+            return SupportVectors.fit(rows, training, self.c, kernel)
+        if len(training) > EXACT_LINEAR_ROWS:
+            return Planes.fit(rows, training, self.c)
+        return SupportVectors.fit(rows, training, self.c, Kernel("linear", 1, 1)).planes()
