@@ -1,0 +1,120 @@
+"""What can be typed, and the settings that it stands for."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+from typing import Any
+
+from fitbench.engine.data.files import ReadOptions
+from fitbench.engine.errors import InputError
+from fitbench.engine.evaluation import methods
+from fitbench.engine.learners import LEARNERS
+from fitbench.engine.learners.base import Learner
+from fitbench.engine.recipe import Recipe
+from fitbench.engine.reports.export import FORMATS
+from fitbench.engine.workers import core_count
+
+
+def flag(key: str) -> str:
+    return "--" + key.replace("_", "-")
+
+
+def parser() -> ArgumentParser:
+    top = ArgumentParser(
+        "fitbench", description="With no command, or only a FILE, fitbench opens the window."
+    )
+    commands = top.add_subparsers(dest="command", required=True)
+    describe = commands.add_parser("describe", help="the attributes, and the notes from reading")
+    run = commands.add_parser("run", help="train and test; one report per file")
+    describe.add_argument("files", metavar="FILE", nargs=1)
+    run.add_argument("files", metavar="FILE", nargs="+")
+    for command in (describe, run):
+        command.add_argument("--format", choices=[*FORMATS, "json"], default="text")
+        command.add_argument("--output", metavar="PATH", help="default: standard output")
+        _add_data_options(command)
+    _add_run_options(run)
+    describe.set_defaults(**{key: None for key in vars(run.parse_args(["-"])) if key != "format"})
+    return top
+
+
+def _add_data_options(command: ArgumentParser) -> None:
+    add = command.add_argument_group("the data").add_argument
+    add("--class", dest="class_name", metavar="NAME", help="default: the last attribute")
+    add("--ignore", action="append", metavar="NAME", help="leave an attribute out (repeatable)")
+    add("--use", action="append", metavar="NAME", help="learn from one that was left out")
+    add("--group", metavar="NAME", help="keep this attribute's groups whole in every split")
+    add = command.add_argument_group("reading the file").add_argument
+    for key, display in ReadOptions.displays().items():
+        add(flag(key), help=display.help.replace("%", "%%"))
+
+
+def _add_run_options(command: ArgumentParser) -> None:
+    add = command.add_argument_group("the learner").add_argument
+    add("--learner", choices=LEARNERS, help="default: tree")
+    add("--set", action="append", metavar="KEY=VALUE", help="a learner's setting (repeatable)")
+    add("--recipe", metavar="FILE", help="settings as JSON; other options overrule them")
+    testing = command.add_argument_group("how to test")
+    add = testing.add_mutually_exclusive_group().add_argument
+    add("--folds", metavar="N", help="cross-validation (the default, with 10 folds)")
+    add("--leave-one-out", action="store_true", help="one fold per row")
+    add("--split", metavar="PERCENT", help="train on this share of the rows")
+    add("--test", metavar="FILE", help="test on another file")
+    add("--on-training", action="store_true", help="test on the training rows (optimistic)")
+    testing.add_argument("--repeats", metavar="N", help="repeat the cross-validation")
+    testing.add_argument("--seed", metavar="N", help="default: 1")
+    testing.add_argument("--jobs", metavar="N", type=_cores, default=core_count(), help="cores")
+
+
+def _cores(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError("give a whole number, 1 or more")
+    return int(text)
+
+
+def _given(options: Namespace, *keys: str) -> dict[str, Any]:
+    return {key: getattr(options, key) for key in keys if getattr(options, key) is not None}
+
+
+def read_options(options: Namespace) -> ReadOptions:
+    return ReadOptions.checked(**_given(options, *ReadOptions.displays()))
+
+
+def recipe_from(options: Namespace) -> Recipe:
+    recipe = Recipe.read(Path(options.recipe)) if options.recipe else Recipe()
+    in_use = dict.fromkeys(options.use or (), True) | dict.fromkeys(options.ignore or (), False)
+    preparation = recipe.preparation.changed(
+        in_use=recipe.preparation.in_use | in_use, **_given(options, "class_name", "group")
+    )
+    return recipe.changed(
+        preparation=preparation,
+        learner=_learner(options, recipe.learner),
+        test=_method(options, recipe.test),
+        **_given(options, "seed"),
+    )
+
+
+def _learner(options: Namespace, learner: Learner) -> Learner:
+    if options.learner and not isinstance(learner, LEARNERS[options.learner]):
+        learner = LEARNERS[options.learner]()
+    values = {}
+    for pair in options.set or ():
+        key, equals, value = pair.partition("=")
+        if not equals:
+            raise InputError(f"--set takes KEY=VALUE, not “{pair}”.")
+        values[key.strip().replace("-", "_")] = value.strip()
+    return learner.changed(**values)
+
+
+def _method(options: Namespace, method: methods.Method) -> methods.Method:
+    other = options.leave_one_out or options.on_training or _given(options, "split", "test")
+    if counts := _given(options, "folds", "repeats"):
+        if other:
+            raise InputError("--repeats goes with cross-validation only.")
+        start = method if isinstance(method, methods.CrossValidation) else methods.CrossValidation()
+        return start.changed(**counts)
+    if options.split is not None:
+        return methods.PercentageSplit.checked(percent=options.split.removesuffix("%"))
+    if options.test is not None:
+        return methods.SuppliedFile(path=Path(options.test))
+    if options.leave_one_out:
+        return methods.LeaveOneOut()
+    return methods.OnTraining() if options.on_training else method

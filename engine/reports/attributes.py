@@ -1,0 +1,32 @@
+"""A table's attributes, in words."""
+
+from fitbench.engine.data.figures import figures
+from fitbench.engine.data.table import Attribute, Kind, Table
+from fitbench.engine.reports.grid import Grid
+from fitbench.engine.reports.numbers import counted
+
+
+def table_heading(table: Table) -> str:
+    size = f"{counted(len(table), 'row')}, {counted(len(table.attributes), 'attribute')}"
+    return f"{table.name}: {size}; the class is {table.class_attribute.name}"
+
+
+def figure_text(attribute: Attribute, value: float) -> str:
+    """A derived figure, such as a mean, in the attribute's own terms."""
+    return attribute.text(float(f"{value:.6g}") if attribute.kind is Kind.NUMERIC else value)
+
+
+def attribute_grid(table: Table) -> Grid:
+    rows, inputs = [], set(table.inputs)
+    for index, attribute in enumerate(table.attributes):
+        found = figures(table, index)
+        roles = {table.class_index: "class", table.group_index: "group"}
+        role = roles.get(index, "input" if index in inputs else "left out")
+        spread = ["", "", ""]
+        if found.label_weights is None:
+            spread = [*map(attribute.text, (found.minimum, found.maximum))]
+            spread.append(figure_text(attribute, found.mean))
+        counts = map(str, (found.missing, found.distinct))
+        rows.append([attribute.name, attribute.kind.value, role, *counts, *spread])
+    header = ["Attribute", "Type", "Role", "Missing", "Distinct", "Minimum", "Maximum", "Mean"]
+    return Grid("Attributes", header, rows)

@@ -1,0 +1,48 @@
+"""The few figures that say how a run went."""
+
+from dataclasses import dataclass
+
+from fitbench.engine.evaluation.intervals import accuracy_interval
+from fitbench.engine.evaluation.methods import OnTraining
+from fitbench.engine.reports.numbers import fixed, percent, trimmed
+from fitbench.engine.result import Result
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    value: str
+    detail: str
+    help: str
+
+
+def headline(result: Result) -> list[Figure]:
+    scores = result.scores
+    right = f"{trimmed(scores.correct, 2)} of {trimmed(scores.total, 2)} right"
+    baseline = Figure(
+        "Majority baseline",
+        percent(scores.baseline),
+        "always the commonest class",
+        "The accuracy of always answering the training rows' commonest class.",
+    )
+    on_training = "The model has seen these rows, so new rows will score lower."
+    if isinstance(result.recipe.test, OnTraining):
+        title = "Training accuracy (optimistic)"
+        return [Figure(title, percent(scores.accuracy), right, on_training), baseline]
+    low, high = accuracy_interval(result)
+    gap = 100 * (result.training_accuracy - scores.accuracy)
+    return [
+        Figure(
+            "Held-out accuracy",
+            percent(scores.accuracy),
+            f"{right} · 95% CI {fixed(100 * low, 1)}–{percent(high)}",
+            f"On rows that the model had not seen, by {result.recipe.test.summary}.",
+        ),
+        baseline,
+        Figure(
+            "Training accuracy",
+            percent(result.training_accuracy),
+            f"{fixed(abs(gap), 1)} points {'below' if gap < 0 else 'above'} held-out",
+            on_training + " A wide gap is the sign of overfitting.",
+        ),
+    ]

@@ -1,0 +1,24 @@
+"""Figures as Weka rounds them: the exact value, halves away from zero. Undefined is “?”."""
+
+import math
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+_ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
+
+
+def fixed(value: float, places: int = 3) -> str:
+    if not math.isfinite(value):
+        return "?"
+    return f"{_ROUNDING.quantize(Decimal(float(value)), Decimal(10) ** -places):zf}"
+
+
+def trimmed(value: float, places: int = 4) -> str:
+    return fixed(value, places).rstrip("0").removesuffix(".")
+
+
+def percent(share: float, places: int = 1) -> str:
+    return "?" if math.isnan(share) else fixed(100 * float(share), places) + "%"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -1,0 +1,53 @@
+"""Tables and results as the command line's JSON gives them. Undefined values are None."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from fitbench.engine.data.figures import figures
+from fitbench.engine.data.table import Kind, Table
+from fitbench.engine.result import Result
+
+
+def plain(value: Any) -> Any:
+    match value:
+        case np.ndarray() | np.generic():
+            return plain(value.tolist())
+        case list() | tuple():
+            return [plain(item) for item in value]
+        case dict():
+            return {key: plain(item) for key, item in value.items()}
+        case float() if not math.isfinite(value):
+            return None
+    return value
+
+
+def record(result: Result, load_seconds: float = 0.0) -> dict[str, Any]:
+    scores, tree = result.scores, result.description.tree
+    fields = {"classes": result.labels, "rows": len(result.predictions), "weight": scores.total}
+    for name in ("correct", "unclassified", "confusion", "kappa", "mae", "rmse", "rae", "rrse"):
+        fields[name] = getattr(scores, name)
+    for name in ("precision", "recall", "mcc", "roc_area", "prc_area"):
+        fields[name] = getattr(scores, name)
+    fields |= {"f_measure": scores.f_measure(), "model": result.description.text}
+    if tree is not None:
+        fields |= {"leaves": tree.leaves, "size": tree.size}
+    fields["recipe"] = result.recipe.model_dump(mode="json")
+    return plain(fields | {"seconds": {"load": load_seconds, "evaluate": result.seconds}})
+
+
+def table_record(table: Table) -> dict[str, Any]:
+    attributes = []
+    for index, attribute in enumerate(table.attributes):
+        found = figures(table, index)
+        entry: dict[str, Any] = {"name": attribute.name, "type": attribute.kind.value}
+        entry |= {"missing": found.missing, "in_use": attribute.in_use}
+        if attribute.is_nominal:
+            entry["labels"] = attribute.labels
+        elif attribute.kind is not Kind.TEXT:
+            entry |= {"min": found.minimum, "max": found.maximum, "mean": found.mean}
+        attributes.append(entry)
+    totals = {"rows": len(table), "weight": table.weights.sum()}
+    about = {"class": table.class_attribute.name, "notes": table.notes, "attributes": attributes}
+    return plain(totals | about)

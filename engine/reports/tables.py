@@ -1,0 +1,104 @@
+"""The tables of a run's report."""
+
+from collections.abc import Iterator
+from functools import cache
+from importlib.metadata import version
+
+import numpy as np
+
+from fitbench.engine.evaluation.scores import Scores, ratio
+from fitbench.engine.reports.grid import Grid
+from fitbench.engine.reports.numbers import fixed, percent, trimmed
+from fitbench.engine.result import Result
+
+UNCLASSIFIED_TITLE = "Unclassified"
+
+
+@cache
+def versions() -> str:
+    return ", ".join(f"{name} {version(name)}" for name in ("fitbench", "numpy", "scikit-learn"))
+
+
+def _run_lines(result: Result) -> Iterator[tuple[str, str]]:
+    table, recipe = result.table, result.recipe
+    yield "Relation", table.name
+    yield "Instances", str(len(table))
+    yield "Attributes", str(len(table.inputs) + 1)
+    yield "Class", table.class_attribute.name
+    used = {*table.inputs, table.class_index}
+    if left_out := [each.name for i, each in enumerate(table.attributes) if i not in used]:
+        yield "Left out", ", ".join(left_out)
+    if table.group_index is not None:
+        yield "Grouped by", table.attributes[table.group_index].name
+    yield "Scheme", recipe.learner.title
+    yield from recipe.learner.lines()
+    yield "Test mode", recipe.test.summary
+    yield from recipe.lines()
+    yield "Versions", versions()
+
+
+def run_information(result: Result) -> Grid:
+    return Grid("Run information", ["Setting", "Value"], list(_run_lines(result)))
+
+
+def summary(result: Result) -> Grid:
+    scores = result.scores
+
+    def count(name: str, weight: float) -> tuple[str, str, str]:
+        return name, trimmed(weight), trimmed(100 * weight / scores.total)
+
+    rows = [
+        count("Correctly Classified Instances", scores.correct),
+        count("Incorrectly Classified Instances", scores.incorrect),
+        *([count("Unclassified Instances", scores.unclassified)] if scores.unclassified else []),
+        ("Kappa statistic", trimmed(scores.kappa), ""),
+        ("Mean absolute error", trimmed(scores.mae), ""),
+        ("Root mean squared error", trimmed(scores.rmse), ""),
+        ("Relative absolute error", "", trimmed(scores.rae)),
+        ("Root relative squared error", "", trimmed(scores.rrse)),
+        ("Total Number of Instances", trimmed(scores.total), ""),
+    ]
+    return Grid("Summary", ["Score", "Value", "Percent"], rows)
+
+
+def per_class(result: Result, beta: float = 1.0) -> Grid:
+    scores = result.scores
+    columns = {
+        "TP Rate": scores.recall,
+        "FP Rate": scores.fp_rate,
+        "Precision": scores.precision,
+        "Recall": scores.recall,
+        "F-Measure" if beta == 1 else f"F (β = {beta:g})": scores.f_measure(beta),
+        "MCC": scores.mcc,
+        "ROC Area": scores.roc_area,
+        "PRC Area": scores.prc_area,
+    }
+    figures = np.column_stack([np.append(each, scores.weighted(each)) for each in columns.values()])
+    names = (*result.labels, "Weighted Avg.")
+    rows = [[name, *map(fixed, row)] for name, row in zip(names, figures, strict=True)]
+    return Grid("Detailed Accuracy By Class", ["Class", *columns], rows)
+
+
+def shown_actions(scores: Scores) -> np.ndarray:
+    """The confusion matrix, with its column for unclassified rows if there are any."""
+    return scores.actions if scores.unclassified else scores.confusion
+
+
+def confusion(result: Result, as_percentages: bool = False) -> Grid:
+    """With totals. Percentages are of the true class."""
+    counts = shown_actions(result.scores)
+    actions = (*result.labels, UNCLASSIFIED_TITLE)[: counts.shape[1]]
+    counts = np.vstack([counts, counts.sum(axis=0)])
+    counts = np.column_stack([counts, counts.sum(axis=1)])
+    if as_percentages:
+        counts = ratio(counts, counts[:, -1:])
+    # Most cells of a large matrix repeat, so each figure is spelled once.
+    figures, cells = np.unique(counts, return_inverse=True)
+    spelled = np.array([percent(x) if as_percentages else trimmed(x, 2) for x in figures], object)
+    names = (*result.labels, "Total")
+    rows = [[name, *row] for name, row in zip(names, spelled[cells], strict=True)]
+    return Grid("Confusion Matrix", ["True \\ predicted", *actions, "Total"], rows)
+
+
+def report_grids(result: Result) -> list[Grid]:
+    return [run_information(result), summary(result), per_class(result), confusion(result)]

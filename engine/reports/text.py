@@ -1,0 +1,71 @@
+"""A run's report in the layout that Weka's users know."""
+
+from string import ascii_lowercase
+
+from fitbench.engine.evaluation.methods import OnTraining
+from fitbench.engine.reports import tables
+from fitbench.engine.reports.grid import Grid
+from fitbench.engine.result import Result
+
+
+def text_report(result: Result) -> str:
+    sections = {
+        "Run information": _information(tables.run_information(result)),
+        "Classifier model (full training set)": _model(result),
+        _heading(result): f"Time taken, the final model included: {result.seconds:.2f} seconds",
+        "Summary": _summary(tables.summary(result)),
+        "Detailed Accuracy By Class": _per_class(tables.per_class(result)),
+        "Confusion Matrix": _confusion(tables.confusion(result), len(result.labels)),
+    }
+    return "\n".join(f"=== {title} ===\n\n{body}\n" for title, body in sections.items())
+
+
+def _heading(result: Result) -> str:
+    if isinstance(result.recipe.test, OnTraining):
+        return "Evaluation on training set (optimistic)"
+    return f"Evaluation by {result.recipe.test.summary}"
+
+
+def _information(grid: Grid) -> str:
+    width = max(len(name) for name, _ in grid.rows) + 3
+    return "\n".join(f"{name + ':':<{width}}{value}" for name, value in grid.rows)
+
+
+def _model(result: Result) -> str:
+    text, tree = result.description.text, result.description.tree
+    if tree is None:
+        return text
+    return f"{text}\n\nNumber of Leaves  : \t{tree.leaves}\n\nSize of the tree : \t{tree.size}"
+
+
+def _summary(grid: Grid) -> str:
+    def on_the_point(figure: str) -> str:
+        whole, point, fraction = figure.partition(".")
+        return f"{whole:>7}{point + fraction:<5}"
+
+    lines = []
+    for name, value, share in grid.rows:
+        figures = [on_the_point(figure) for figure in (value, share) if figure]
+        lines.append(f"{name:<35}{'     '.join(figures)}{' %' if share else ''}".rstrip())
+    return "\n".join(lines)
+
+
+def _per_class(grid: Grid) -> str:
+    widths = [max(len(title) + 2, 9) for title in grid.header[1:]]
+    *classes, (average, *averages) = [grid.header, *grid.rows]
+    lines = [f"{'':17}{''.join(map(str.ljust, cells, widths))}{name}" for name, *cells in classes]
+    return "\n".join([*lines, f"{average:17}{''.join(map(str.ljust, averages, widths))}".rstrip()])
+
+
+def _letters(index: int) -> str:
+    return (_letters(index // 26 - 1) if index >= 26 else "") + ascii_lowercase[index % 26]
+
+
+def _confusion(grid: Grid, classes: int) -> str:
+    rows = [row[:-1] for row in grid.rows[:-1]]
+    letters = [*map(_letters, range(classes)), "?"][: len(rows[0]) - 1]
+    width = max(len(cell) for cells in (letters, *(row[1:] for row in rows)) for cell in cells) + 1
+    lines = ["".join(letter.rjust(width) for letter in letters) + "   <-- classified as"]
+    for letter, (name, *cells) in zip(letters, rows, strict=False):
+        lines.append(f"{''.join(cell.rjust(width) for cell in cells)} |{letter:>{width}} = {name}")
+    return "\n".join(lines + ["\n? = unclassified"] * (len(letters) > classes))

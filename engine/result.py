@@ -1,0 +1,34 @@
+"""A finished run."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from fitbench.engine.data.table import Table
+from fitbench.engine.evaluation.predictions import Predictions
+from fitbench.engine.evaluation.scores import Scores
+from fitbench.engine.learners.base import Description
+from fitbench.engine.recipe import Recipe
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    source: Table  # as read
+    table: Table  # as prepared
+    tested: Table  # what `predictions.rows` index: `table`, or the test file
+    recipe: Recipe
+    predictions: Predictions
+    description: Description  # of the model from all rows
+    training_accuracy: float
+    seconds: float
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.table.class_attribute.labels
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.table.notes + self.tested.notes))
+
+    @cached_property
+    def scores(self) -> Scores:
+        return Scores(self.predictions)

@@ -1,0 +1,84 @@
+"""The one way through: a table and a recipe give a result."""
+
+import time
+from itertools import chain
+
+from fitbench.engine.arrays import Ints
+from fitbench.engine.data.classes import class_problem
+from fitbench.engine.data.sample import Sample
+from fitbench.engine.data.table import Table
+from fitbench.engine.errors import InputError
+from fitbench.engine.evaluation.methods import SuppliedFile
+from fitbench.engine.evaluation.predictions import Predictions
+from fitbench.engine.evaluation.scores import Scores
+from fitbench.engine.evaluation.splits import without
+from fitbench.engine.learners.base import Description
+from fitbench.engine.learners.majority import prior
+from fitbench.engine.progress import Progress, silent
+from fitbench.engine.recipe import Recipe
+from fitbench.engine.result import Result
+from fitbench.engine.workers import SERIAL, Job, Workers
+
+
+def run(
+    source: Table, recipe: Recipe, workers: Workers = SERIAL, progress: Progress = silent
+) -> Result:
+    table = recipe.preparation.apply(source)
+    if problem := class_problem(table):
+        raise InputError(problem)
+    tested = (
+        _test_file(source, recipe, progress) if isinstance(recipe.test, SuppliedFile) else table
+    )
+
+    started = time.perf_counter()
+    folds = list(chain(*recipe.test.held_out(Sample.of(table), recipe.seed)))
+    jobs: list[Job] = [(_final_model, table, recipe, None if folds else tested)]
+    jobs += [(_fold, table, recipe, rows, split) for split, rows in enumerate(folds)]
+
+    def report(done: int) -> None:
+        activity = f"Fold {max(done, 1)} of {len(folds)}" if len(folds) > 1 else "Training"
+        progress(activity, done / len(jobs))
+
+    (description, training_accuracy, direct), *held_out = workers.run(jobs, report)
+    predictions = Predictions.pooled(held_out) if folds else direct
+    if not predictions.weights.any():
+        raise InputError(
+            f"No tested row of {tested.name} has a value for “{table.class_attribute.name}”, "
+            "so there is nothing to score."
+        )
+    seconds = time.perf_counter() - started
+    return Result(
+        source, table, tested, recipe, predictions, description, training_accuracy, seconds
+    )
+
+
+def _test_file(source: Table, recipe: Recipe, progress: Progress) -> Table:
+    from fitbench.engine.data.files import read_like
+
+    assert isinstance(recipe.test, SuppliedFile)
+    if recipe.test.path is None:
+        raise InputError("Choose the test file first.")
+    new = read_like(recipe.test.path, source, progress)
+    return recipe.preparation.apply_to_new_rows(source, new)
+
+
+def _fold(table: Table, recipe: Recipe, held_out: Ints, split: int) -> Predictions:
+    training = without(Sample.of(table), held_out)
+    if not training.class_weights.any():
+        raise InputError(
+            f"With {recipe.test.summary}, {table.name} has no row with a class left to train on. "
+            "Add rows, or test on the training set."
+        )
+    return Predictions.of(recipe.fit(training), Sample(table, held_out), prior(training), split)
+
+
+def _final_model(
+    table: Table, recipe: Recipe, tested: Table | None
+) -> tuple[Description, float, Predictions | None]:
+    training = Sample.of(table)
+    model, frequencies = recipe.fit(training), prior(training)
+    on_training = Predictions.of(model, training, frequencies)
+    direct = on_training if tested is table else None
+    if tested is not None and tested is not table:
+        direct = Predictions.of(model, Sample.of(tested), frequencies)
+    return model.describe(), float(Scores(on_training).accuracy), direct

@@ -1,0 +1,70 @@
+"""Where jobs run. A job is pure and seeded, so the place never changes its result."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from queue import Empty, SimpleQueue
+from typing import Any
+
+Job = tuple[Any, ...]
+"""A module-level function, then its arguments."""
+
+Report = Callable[[int], None]
+"""Takes the number of finished jobs, and stops the rest by raising."""
+
+HEARTBEAT = 0.05  # seconds between reports, and so the longest wait for a cancel
+
+# Folds fill the cores already, and threaded sums would round differently from run to run.
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Workers:
+    """Runs jobs one by one, in the calling thread."""
+
+    def run(self, jobs: Sequence[Job], report: Report) -> list[Any]:
+        """The jobs' results, in order."""
+        results = []
+        for done, (function, *arguments) in enumerate(jobs):
+            report(done)
+            results.append(function(*arguments))
+        return results
+
+
+SERIAL = Workers()
+
+
+def gather(executor: Executor, jobs: Sequence[Job], report: Report) -> list[Any]:
+    finished: SimpleQueue[Future[Any]] = SimpleQueue()
+    futures = [executor.submit(*job) for job in jobs]
+    for future in futures:
+        future.add_done_callback(finished.put)
+    done = 0
+    while done < len(jobs):
+        report(done)
+        try:
+            future = finished.get(timeout=HEARTBEAT)
+        except Empty:
+            continue
+        future.result()  # a failure ends the wait at once
+        done += 1
+    return [future.result() for future in futures]
+
+
+class Threads(Workers):
+    """For the command line: nothing to start or copy, and the learners release Python's lock."""
+
+    def __init__(self, count: int) -> None:
+        self.count = count
+
+    def run(self, jobs: Sequence[Job], report: Report) -> list[Any]:
+        executor = ThreadPoolExecutor(self.count)
+        try:
+            return gather(executor, jobs, report)
+        finally:
+            executor.shutdown(wait=False, cancel_futures=True)

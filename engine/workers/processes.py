@@ -1,0 +1,107 @@
+"""Worker processes for the window: unlike threads, they can be stopped in mid-fit."""
+
+import os
+import pickle
+import shutil
+import tempfile
+import threading
+import weakref
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from multiprocessing import Pipe
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from loky import BrokenProcessPool, ProcessPoolExecutor
+
+from fitbench.engine.data.table import Table
+from fitbench.engine.errors import InputError
+from fitbench.engine.learners.base import Learner
+from fitbench.engine.workers import ONE_THREAD, Job, Report, Workers, gather
+
+
+class Processes(Workers):
+    def __init__(self, count: int, learner: Learner) -> None:
+        self.count = count
+        self._folder = tempfile.TemporaryDirectory(prefix="fitbench-", ignore_cleanup_errors=True)
+        self._shared: weakref.WeakKeyDictionary[Table, _SharedTable] = weakref.WeakKeyDictionary()
+        self._lifeline, self._held_end = Pipe(duplex=False)
+        self._lock = threading.RLock()  # the window warms up while a task may be restarting
+        self._start(learner)
+
+    def warm_up(self, learner: Learner) -> None:
+        """Have the workers load what this learner needs while the user is still choosing."""
+        with self._lock, suppress(BrokenProcessPool):  # the next run replaces dead workers
+            self._learner = learner
+            for _ in range(self.count):
+                self._executor.submit(learner.warm_up)
+
+    def run(self, jobs: Sequence[Job], report: Report) -> list[Any]:
+        try:
+            return gather(self._executor, [tuple(map(self._share, job)) for job in jobs], report)
+        except BaseException as error:
+            self._restart()
+            if isinstance(error, BrokenProcessPool | MemoryError):
+                raise InputError(
+                    "A worker process was killed or ran out of memory. Start again; "
+                    "if it happens again, use fewer rows or attributes."
+                ) from error
+            raise
+
+    def close(self) -> None:
+        self._executor.shutdown(kill_workers=True)
+        self._folder.cleanup()
+
+    def _start(self, learner: Learner) -> None:
+        self._executor = ProcessPoolExecutor(
+            self.count,
+            initializer=_start_worker,
+            initargs=(self._lifeline, self._folder.name),
+            env=ONE_THREAD,
+        )
+        self.warm_up(learner)
+
+    def _restart(self) -> None:
+        with self._lock:
+            self._executor.shutdown(wait=False, kill_workers=True)
+            self._start(self._learner)
+
+    def _share(self, argument: Any) -> Any:
+        if not isinstance(argument, Table):
+            return argument
+        if argument not in self._shared:
+            self._shared[argument] = _SharedTable(argument, self._folder.name)
+        return self._shared[argument]
+
+
+class _SharedTable:
+    """A table written once. It travels as a path, and arrives as the table, memory-mapped."""
+
+    def __init__(self, table: Table, parent: str) -> None:
+        self.folder = Path(tempfile.mkdtemp(dir=parent))
+        weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
+        np.save(self.folder / "values.npy", table.values)
+        (self.folder / "rest").write_bytes(pickle.dumps(replace(table, values=np.empty((0, 0)))))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _mapped_table, (self.folder,)
+
+
+@lru_cache(maxsize=2)  # the same object for every fold, so that what derives from it is kept too
+def _mapped_table(folder: Path) -> Table:
+    values = np.asarray(np.load(folder / "values.npy", mmap_mode="r"))
+    return replace(pickle.loads((folder / "rest").read_bytes()), values=values)
+
+
+def _start_worker(lifeline: Any, folder: str) -> None:
+    def end_with_the_window() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        shutil.rmtree(folder, ignore_errors=True)
+        os._exit(0)
+
+    threading.Thread(target=end_with_the_window, daemon=True).start()
+    import fitbench.engine.runner  # noqa: F401 (loaded now, not during the first run)
