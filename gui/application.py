@@ -1,0 +1,59 @@
+"""Starting the program."""
+
+import gc
+import sys
+import traceback
+from functools import partial
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from fitbench.engine.errors import InputError
+from fitbench.gui.window import Window
+
+
+def launch(path: str | None = None) -> int:
+    application = QApplication(sys.argv[:1])
+    application.setOrganizationName("Fitbench")
+    application.setApplicationName("Fitbench")
+    application.setStyle("Fusion")
+    window = Window()
+    sys.excepthook = partial(_show_error, window)
+    collect_garbage_in_this_thread(application)
+    window.show()
+    QTimer.singleShot(50, window, lambda: window.state.workers)  # once the window is painted
+    if path:
+        window.opener.open(Path(path))
+    return application.exec()
+
+
+def collect_garbage_in_this_thread(application: QApplication) -> None:
+    """Python would otherwise free Qt's objects from a task's thread, which crashes."""
+
+    def collect() -> None:
+        due = [count > limit for count, limit in zip(gc.get_count(), (700, 10, 10), strict=True)]
+        if due[0]:
+            gc.collect(2 if due[2] else int(due[1]))
+
+    gc.disable()
+    timer = QTimer(application, interval=500)
+    timer.timeout.connect(collect)
+    timer.start()
+
+
+def _show_error(
+    window: Window, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    if isinstance(error, InputError):
+        window.show_error(error)
+        return
+    details = "".join(traceback.format_exception(error))
+    print(details, file=sys.stderr)
+    text = "Fitbench met an unexpected error. Your data and runs are unchanged."
+    box = QMessageBox(
+        QMessageBox.Icon.Warning, "Fitbench", text, parent=window, detailedText=details
+    )
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()

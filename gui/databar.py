@@ -1,0 +1,30 @@
+"""The open data and its class, in the corner above the tabs."""
+
+from fitbench.engine.reports.numbers import counted
+from fitbench.gui.state import State
+from fitbench.gui.views.base import View
+from fitbench.gui.widgets.basic import STRETCH, Choice, ElidedLabel, label, row
+
+
+class DataBar(View):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.data_changed)
+        self._name, self._size = ElidedLabel(role="title"), label(role="muted")
+        self.target = Choice("Class", 16)
+        self.target.setToolTip("The attribute to predict")
+        self.target.activated.connect(self._choose_class)
+        self.setLayout(row(STRETCH, self._name, self._size, self.target, gap=6))
+        self.setFixedSize(620, 32)
+
+    def refresh(self) -> None:
+        if (table := self.state.table) is not None:
+            self._name.setText(table.name)
+            self._size.setText(f"·  {counted(len(table), 'row')}  ·  class:")
+            self.target.clear()
+            self.target.addItems([attribute.name for attribute in table.attributes])
+            self.target.setCurrentIndex(table.class_index)
+
+    def _choose_class(self) -> None:
+        preparation = self.state.recipe.preparation
+        name = self.target.currentText()
+        self.state.prepare("Choose the class", preparation.changed(class_name=name, positive=None))

@@ -1,0 +1,23 @@
+"""The `fitbench` command. It loads Qt only if it opens the window."""
+
+import os
+import signal
+import sys
+
+from fitbench.engine.workers import ONE_THREAD
+
+COMMANDS = ("describe", "run")
+
+
+def main() -> None:
+    os.environ.update(ONE_THREAD)  # before numpy loads
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends even a fit that Python cannot stop
+    arguments = sys.argv[1:]
+    if len(arguments) > 1 or any(each in COMMANDS or each.startswith("-") for each in arguments):
+        from fitbench.engine.cli import main as command_line
+
+        sys.exit(command_line(arguments))
+
+    from fitbench.gui.application import launch
+
+    sys.exit(launch(*arguments))

@@ -1,0 +1,11 @@
+"""Evaluate: the selected run, from several sides."""
+
+from fitbench.gui.state import State
+from fitbench.gui.views.base import Pages
+
+VIEWS = {"Summary": "fitbench.gui.views.summary:SummaryView"}
+
+
+class EvaluateTab(Pages):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, VIEWS)

@@ -1,0 +1,127 @@
+"""Work that runs away from the window's thread, and comes back to it."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from fitbench.engine.errors import InputError
+from fitbench.engine.progress import Progress
+
+T = TypeVar("T")
+OnFailure = Callable[[InputError], None]
+
+
+class _CancelledError(Exception):
+    pass
+
+
+@dataclass(eq=False)
+class _Task:
+    work: Callable[[Progress], Any]
+    done: Callable[[Any], None]
+    failed: OnFailure
+    owner: object = None
+    shown: bool = True
+
+
+class Tasks(QObject):
+    """`done` and `failed` are called in the window's thread, and never after a cancel."""
+
+    progressed = Signal(str, float)
+    busy_changed = Signal(bool)
+    failed = Signal(InputError)  # for tasks with no handler of their own
+    _arrived = Signal(object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._queue, self._pool = ThreadPoolExecutor(1), ThreadPoolExecutor(4)
+        self._live: list[_Task] = []
+        self._was_busy = False
+        self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        return any(task.shown for task in self._live)
+
+    @property
+    def idle(self) -> bool:
+        return not self._live
+
+    def queue(
+        self,
+        work: Callable[[Progress], T],
+        done: Callable[[T], None],
+        failed: OnFailure | None = None,
+    ) -> None:
+        """With progress and Cancel, after the tasks before it. All use of the workers goes here."""
+        self._submit(self._queue, _Task(work, done, failed or self.failed.emit))
+
+    def start(
+        self,
+        work: Callable[[Progress], T],
+        done: Callable[[T], None],
+        failed: OnFailure | None = None,
+        owner: object = None,
+    ) -> None:
+        """With progress and Cancel, at once. It replaces the owner's earlier task."""
+        self._submit(self._pool, _Task(work, done, failed or self.failed.emit, owner))
+
+    def compute(
+        self,
+        owner: object,
+        work: Callable[[], T],
+        done: Callable[[T], None],
+        failed: OnFailure | None = None,
+    ) -> None:
+        """Quietly, for a view. It replaces the owner's earlier task."""
+        task = _Task(lambda _: work(), done, failed or self.failed.emit, owner, shown=False)
+        self._submit(self._pool, task)
+
+    def cancel(self) -> None:
+        self._keep([task for task in self._live if not task.shown])
+
+    def forget(self, owner: object) -> None:
+        self._keep([task for task in self._live if task.owner is None or task.owner != owner])
+
+    def close(self) -> None:
+        self._keep([])
+        self._queue.shutdown(cancel_futures=True)
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+    def _keep(self, tasks: list[_Task]) -> None:
+        self._live = tasks
+        if self._was_busy != self.busy:
+            self._was_busy = self.busy
+            self.busy_changed.emit(self.busy)
+
+    def _submit(self, executor: ThreadPoolExecutor, task: _Task) -> None:
+        self.forget(task.owner)
+        self._keep([*self._live, task])
+        executor.submit(self._perform, task)
+
+    def _perform(self, task: _Task) -> None:
+        def progress(activity: str, share: float) -> None:
+            if task not in self._live:
+                raise _CancelledError
+            self.progressed.emit(activity, share)
+
+        try:
+            outcome = task.work(progress) if task in self._live else None
+        except Exception as error:
+            outcome = error
+        if task in self._live:
+            self._arrived.emit(task, outcome)
+
+    def _deliver(self, task: _Task, outcome: Any) -> None:
+        if task not in self._live:
+            return
+        self._keep([other for other in self._live if other is not task])
+        if isinstance(outcome, InputError):
+            task.failed(outcome)
+        elif isinstance(outcome, Exception):
+            raise outcome
+        else:
+            task.done(outcome)

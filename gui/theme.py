@@ -1,0 +1,80 @@
+"""Colours, in light and in dark."""
+
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+from fitbench.resources import resource
+
+THEMES = ("System", "Light", "Dark")
+
+_LIGHT_AND_DARK = {
+    "window": ("#f3f4f7", "#1a1c21"),
+    "surface": ("#ffffff", "#24272e"),
+    "border": ("#e0e3e9", "#353943"),
+    "outline": ("#c6cbd5", "#4a505c"),
+    "text": ("#1c2330", "#e5e8ee"),
+    "muted": ("#5a6474", "#a2aab8"),
+    "faint": ("#99a1af", "#6d7583"),
+    "accent": ("#2563c9", "#7fb0ff"),
+    "primary": ("#2563c9", "#3470d4"),
+    "selection": ("#e0ebfc", "#2e3f5c"),
+    "error": ("#fde7e5", "#522b2b"),
+    "note": ("#fdf3d8", "#453c22"),
+    "right": ("#2f7fe0", "#3b82e0"),
+    "wrong": ("#f08a24", "#d97a1e"),
+}
+_ROLES = {
+    "window": ("Window",),
+    "surface": ("Base", "AlternateBase", "Button", "ToolTipBase"),
+    "text": ("WindowText", "Text", "ButtonText", "ToolTipText", "HighlightedText"),
+    "faint": ("PlaceholderText",),
+    "selection": ("Highlight",),
+    "accent": ("Link", "Accent"),
+}
+# Okabe and Ito's colour-blind-safe set, with grey in place of black.
+_CLASSES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#d9cb30", "#8a8a8a")
+
+_current: dict[str, str] = {}
+
+
+def colour(name: str) -> QColor:
+    return QColor(_current[name])
+
+
+def class_colour(label: int) -> QColor:
+    if label < len(_CLASSES):
+        return QColor(_CLASSES[label])
+    return QColor.fromHsvF(label * 0.381966 % 1, 0.4 + label % 3 * 0.2, 0.9 - label % 2 * 0.25)
+
+
+def blend(start: QColor, end: QColor, share: float) -> QColor:
+    def mixed(first: int, second: int) -> int:
+        return round(first + (second - first) * share)
+
+    return QColor(
+        mixed(start.red(), end.red()),
+        mixed(start.green(), end.green()),
+        mixed(start.blue(), end.blue()),
+    )
+
+
+def apply_theme(theme: str) -> None:
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    dark = system_is_dark if theme == "System" else theme == "Dark"
+    wanted = {name: pair[dark] for name, pair in _LIGHT_AND_DARK.items()}
+    if wanted == _current:
+        return
+    _current.update(wanted)
+    palette = QPalette(colour("surface"), colour("window"))
+    for name, roles in _ROLES.items():
+        for role in roles:
+            palette.setColor(QPalette.ColorRole[role], colour(name))
+    application.setPalette(palette)
+    sheet = resource("theme.qss")
+    template = Template(sheet.read_text("utf-8"))
+    application.setStyleSheet(template.substitute(_current, folder=sheet.parent.as_posix()))

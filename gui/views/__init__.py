@@ -1,0 +1,1 @@
+"""Views of the data and of the selected run."""

@@ -1,0 +1,49 @@
+"""The recipe's form, and Start."""
+
+from functools import partial
+from typing import get_args
+
+from fitbench.engine.data.classes import class_problem
+from fitbench.engine.evaluation.methods import AnyMethod
+from fitbench.engine.learners import LEARNERS
+from fitbench.gui.state import State
+from fitbench.gui.views.base import View
+from fitbench.gui.widgets.basic import STRETCH, Notice, button, column, panel, scrolling
+from fitbench.gui.widgets.forms import ChoiceForm, SettingsForm
+
+
+class RecipeView(View):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.recipe_changed)
+        self._parts = {
+            "learner": ChoiceForm("Learner", list(LEARNERS.values())),
+            "test": ChoiceForm("Test by", get_args(AnyMethod)),
+        }
+        for key, form in self._parts.items():
+            form.edited.connect(partial(self._edit, key))
+        self._general = SettingsForm(state.recipe)
+        self._general.edited.connect(lambda recipe: state.edit_recipe(**dict(recipe)))
+        self._problem = Notice(narrow=True)
+        self._start = button("Start", self._begin, "Train and test (Ctrl+Enter)", "primary")
+
+        *parts, test = self._parts.values()
+        forms = column(*parts, column(test, self._general, gap=5), STRETCH, gap=16, margin=10)
+        footer = column(self._problem, self._start, margin=10)
+        self.setLayout(column(panel(column((scrolling(forms), 1), footer, gap=0), "card")))
+        self.setFixedWidth(296)
+
+    def refresh(self) -> None:
+        recipe, table = self.state.recipe, self.state.table
+        for key, form in self._parts.items():
+            form.show_settings(getattr(recipe, key))
+        self._general.show_settings(recipe)
+        problem = class_problem(table) if table is not None else ""
+        self._problem.say(problem)
+        self._start.setEnabled(not problem)
+
+    def _edit(self, key: str, value: object) -> None:
+        self.state.edit_recipe(**{key: value})
+
+    def _begin(self) -> None:
+        self._problem.hide()
+        self.state.start(failed=self._problem.say)

@@ -1,0 +1,54 @@
+"""The selected run's text report, and its export."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QFontDatabase, QGuiApplication, QTextCursor
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from fitbench.engine.reports.export import FORMATS
+from fitbench.engine.reports.text import text_report
+from fitbench.engine.result import Result
+from fitbench.engine.saving import write_text
+from fitbench.gui.state import State
+from fitbench.gui.views.base import View
+from fitbench.gui.widgets.basic import Card, column, link
+from fitbench.gui.widgets.dialogs import ask_to_save
+
+
+def export_report(parent: QWidget, state: State, results: Sequence[Result]) -> None:
+    name = f"{results[0].table.name} report"
+    if path := ask_to_save(parent, "Export report", name, {".txt": "Text", ".csv": "CSV"}):
+        render = FORMATS.get(path.suffix.lower().removeprefix("."), FORMATS["text"])
+        state.tasks.start(
+            lambda _: write_text(path, render(results)),
+            lambda _: state.told.emit(f"Saved {path}"),
+        )
+
+
+class ReportView(View):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.selection_changed)
+        self.text = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
+        self.text.setAccessibleName("Report")
+        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        font.setPixelSize(11)
+        self.text.setFont(font)
+        copy = link("Copy", self._copy, "Copy the report")
+        export = link("Export…", self._export, "Save the report as text or CSV")
+        self.setLayout(column(Card("Report", self.text, copy, export)))
+
+    def refresh(self) -> None:
+        if result := self.state.selected:
+            self.state.tasks.compute(self, lambda: text_report(result), self._show_text)
+
+    def _show_text(self, text: str) -> None:
+        self.text.setPlainText(text.rstrip())
+        self.text.moveCursor(QTextCursor.MoveOperation.End)  # the scores are at the end
+        self.text.moveCursor(QTextCursor.MoveOperation.StartOfLine)
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(self.text.toPlainText())
+
+    def _export(self) -> None:
+        if self.state.selected:
+            export_report(self, self.state, [self.state.selected])

@@ -1,0 +1,62 @@
+"""The confusion matrix and the per-class table."""
+
+from PySide6.QtGui import QColor
+
+from fitbench.engine.evaluation.scores import ratio
+from fitbench.engine.reports import tables
+from fitbench.engine.reports.grid import Grid
+from fitbench.engine.result import Result
+from fitbench.gui.state import State
+from fitbench.gui.theme import blend, class_colour, colour
+from fitbench.gui.views.base import RunView
+from fitbench.gui.views.headline import Headline
+from fitbench.gui.widgets.basic import Card, Choice, column, label, split, tooltip
+from fitbench.gui.widgets.editors import NumberBox
+from fitbench.gui.widgets.grid import GridView
+
+
+class SummaryView(RunView):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "The confusion matrix and the scores of each class appear")
+        self.matrix, self.per_class = GridView("Confusion matrix"), GridView("Scores by class")
+        self.matrix.verticalHeader().setDefaultSectionSize(32)
+        self.matrix.setShowGrid(True)
+        self.units = Choice("Show counts or percentages", 12)
+        self.units.addItems(["Counts", "% of true class"])
+        self.units.activated.connect(self.invalidate)
+        self.beta = NumberBox(0.01, 100)
+        self.beta.setValue(1)
+        self.beta.setAccessibleName("β")
+        self.beta.setToolTip(tooltip("The F-measure weighs recall β times as much as precision."))
+        self.beta.valueChanged.connect(self.invalidate)
+        beta = label("F-measure β", "muted"), self.beta
+        cards = split(
+            (Card("Confusion matrix", self.matrix, self.units, *self.matrix.tools()), 1),
+            (Card("Scores by class", self.per_class, *beta, *self.per_class.tools()), 1),
+            vertical=True,
+        )
+        self.body.setLayout(column(Headline(state), (cards, 1)))
+
+    def show_run(self, result: Result) -> None:
+        percentages, beta = bool(self.units.currentIndex()), self.beta.value()
+        self.state.tasks.compute(
+            self,
+            lambda: (tables.confusion(result, percentages), tables.per_class(result, beta)),
+            lambda grids: self._show_grids(result, *grids),
+        )
+
+    def _show_grids(self, result: Result, matrix: Grid, per_class: Grid) -> None:
+        shares = ratio(tables.shown_actions(result.scores), result.scores.actual[:, None])
+        classes, actions = shares.shape
+
+        def shade(row: int, column: int) -> QColor | None:
+            if row < classes and 0 < column <= actions and (share := shares[row, column - 1]) > 0:
+                tone = "right" if column - 1 == row else "faint" if column > classes else "wrong"
+                return blend(colour("surface"), colour(tone), 0.1 + 0.5 * share**0.5)
+            return None
+
+        def swatch(row: int, column: int) -> QColor | None:
+            return class_colour(row) if column == 0 and row < classes else None
+
+        self.matrix.show_grid(matrix, shade, swatch)
+        self.per_class.show_grid(per_class, swatch=swatch)

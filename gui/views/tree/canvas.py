@@ -1,0 +1,70 @@
+"""Zooming, panning and pointing at a drawn tree."""
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QGraphicsScene, QGraphicsView
+
+from fitbench.gui.views.tree.drawing import Arrangement, TreeItem
+
+
+class TreeCanvas(QGraphicsView):
+    node_clicked = Signal(int)
+    node_double_clicked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__(dragMode=QGraphicsView.DragMode.ScrollHandDrag)
+        self.setAccessibleName("Tree")
+        self.setScene(QGraphicsScene(self))
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.item: TreeItem | None = None
+        self._fitted = True
+
+    def show_arrangement(self, arrangement: Arrangement, around: int | None = None) -> None:
+        """Fit the whole tree, or keep the scale and centre on a node."""
+        self.scene().clear()
+        self.item = TreeItem(arrangement)
+        self.scene().addItem(self.item)
+        self.setSceneRect(self.item.boundingRect())
+        if around is None:
+            self.fit()
+        else:
+            self._fitted = False
+            self.centerOn(arrangement.boxes[around].center())
+
+    def scale_to_fit(self, width: float, height: float) -> float:
+        return min((self.width() - 2) / width, (self.height() - 2) / height, 1.3)
+
+    def fit(self) -> None:
+        self._fitted, size = True, self.sceneRect().size()
+        if not size.isEmpty():
+            self.resetTransform()
+            self.scale(*[self.scale_to_fit(size.width(), size.height())] * 2)
+
+    def zoom(self, factor: float) -> None:
+        self._fitted, scale = False, self.transform().m11()
+        self.scale(*[min(max(scale * factor, 0.001), 4) / scale] * 2)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._fitted:
+            self.fit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.setTransformationAnchor(QGraphicsView.ViewportAnchor.AnchorUnderMouse)
+        self.zoom(1.0015 ** event.angleDelta().y())
+        self.setTransformationAnchor(QGraphicsView.ViewportAnchor.AnchorViewCenter)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        node = self._node_at(event.position().toPoint())
+        if self.item and node is not None and event.button() == Qt.MouseButton.LeftButton:
+            self.item.selected = node
+            self.item.update()
+            self.node_clicked.emit(node)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if (node := self._node_at(event.position().toPoint())) is not None:
+            self.node_double_clicked.emit(node)
+
+    def _node_at(self, point: QPoint) -> int | None:
+        return self.item.arrangement.node_at(self.mapToScene(point)) if self.item else None

@@ -1,0 +1,139 @@
+"""One editor for each type of setting."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic.fields import FieldInfo
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QValidator, QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDoubleSpinBox,
+    QLineEdit,
+    QPushButton,
+    QSizePolicy,
+    QWidget,
+)
+
+from fitbench.engine.settings import Display
+from fitbench.gui.widgets.basic import Choice, menu_text
+from fitbench.gui.widgets.dialogs import ask_to_open
+
+Commit = Callable[[Any], None]
+
+
+@dataclass(frozen=True)
+class Editor:
+    widget: QWidget
+    show: Callable[[Any], None]
+
+
+def editor_for(field: FieldInfo, display: Display, commit: Commit) -> Editor:
+    types = get_args(field.annotation) or (field.annotation,)
+    if display.choices:
+        return _choice(display, type(None) in types, commit)
+    if bool in types:
+        box = QCheckBox(display.label)
+        box.clicked.connect(commit)
+        return Editor(box, box.setChecked)
+    if int in types or float in types:
+        return _number(field, display, float not in types, type(None) in types, commit)
+    return _file(display, commit) if Path in types else _text(display, commit)
+
+
+class NumberBox(QDoubleSpinBox):
+    """Shows no idle zeros, takes 1e-4 or a decimal comma, and steps by a fitting amount."""
+
+    def __init__(self, lowest: float, highest: float, whole: bool = False) -> None:
+        super().__init__(decimals=0 if whole else 12)
+        self.setKeyboardTracking(False)
+        self.setRange(lowest, highest)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setMinimumWidth(68)
+
+    def textFromValue(self, value: float) -> str:
+        return f"{value:.10g}"
+
+    def valueFromText(self, text: str) -> float:
+        if self.specialValueText() and text.strip() in ("", self.specialValueText()):
+            return self.minimum()
+        try:
+            return float(text.replace(",", "." if self.decimals() else ""))
+        except ValueError:
+            return math.nan
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        within = self.minimum() <= self.valueFromText(text) <= self.maximum()
+        state = QValidator.State.Acceptable if within else QValidator.State.Intermediate
+        return state, text, position
+
+    def fixup(self, text: str) -> str:
+        value = self.valueFromText(text)
+        nearest = min(max(value, self.minimum()), self.maximum())
+        return text if math.isnan(value) else self.textFromValue(nearest)
+
+    def stepBy(self, steps: int) -> None:
+        size = abs(self.value()) * (1 if steps > 0 else 0.999) or 0.1
+        step = min(10 ** math.floor(math.log10(size)), 1 if size < 100 else math.inf)
+        self.setSingleStep(step if self.decimals() else 1)
+        super().stepBy(steps)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():  # scrolling past a setting must not change it
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+
+def _number(
+    field: FieldInfo, display: Display, whole: bool, optional: bool, commit: Commit
+) -> Editor:
+    limits = {
+        name: getattr(entry, name)
+        for entry in field.metadata
+        for name in ("ge", "gt", "le", "lt")
+        if hasattr(entry, name)
+    }
+    least = 1 if whole else 1e-6
+    lowest = limits.get("ge", limits.get("gt", -1e12) + least)
+    highest = limits.get("le", limits.get("lt", 1e12 + least) - least)
+    box = NumberBox(lowest - least * optional, highest, whole)
+    box.setSpecialValueText(display.unset if optional else "")
+
+    def edited(value: float) -> None:
+        commit(None if optional and value == box.minimum() else round(value) if whole else value)
+
+    box.valueChanged.connect(edited)
+    return Editor(box, lambda value: box.setValue(box.minimum() if value is None else value))
+
+
+def _choice(display: Display, optional: bool, commit: Commit) -> Editor:
+    choices = {**({None: display.unset} if optional else {}), **display.choices}
+    values, box = list(choices), Choice(display.label)
+    box.addItems(list(choices.values()))
+    box.activated.connect(lambda index: commit(values[index]))
+    return Editor(
+        box, lambda value: box.setCurrentIndex(values.index(value) if value in values else -1)
+    )
+
+
+def _file(display: Display, commit: Commit) -> Editor:
+    box = QPushButton()
+    box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def choose() -> None:
+        if path := ask_to_open(box, display.label):
+            commit(path)
+
+    box.clicked.connect(choose)
+    return Editor(box, lambda path: box.setText(menu_text(path.name if path else display.unset)))
+
+
+def _text(display: Display, commit: Commit) -> Editor:
+    box = QLineEdit(placeholderText=display.unset)
+    box.editingFinished.connect(lambda: commit(box.text() or (None if display.unset else "")))
+    return Editor(box, lambda text: box.setText(text or ""))

@@ -1,0 +1,138 @@
+"""A table of text that can be copied and exported."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QTableView, QToolButton
+
+from fitbench.engine.reports.grid import Grid
+from fitbench.engine.saving import write_text
+from fitbench.gui.widgets.basic import link, tooltip
+from fitbench.gui.widgets.dialogs import ask_to_save
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+Decorate = Callable[[int, int], QColor | None]
+"""A colour for the cell at a row and column."""
+
+_TOP = QModelIndex()
+_WIDEST_COLUMN = 260
+
+
+def _plain(row: int, column: int) -> None:
+    return None
+
+
+class GridModel(QAbstractTableModel):
+    """The first `text_columns` columns are aligned to the left, and the figures to the right."""
+
+    grid = Grid("", [], [])
+    shade: Decorate = staticmethod(_plain)
+    swatch: Decorate = staticmethod(_plain)
+    text_columns = 1
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.grid.rows)
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.grid.header)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        row, column = index.row(), index.column()
+        if role == Role.DisplayRole:
+            return self.grid.rows[row][column]
+        if role == Role.ToolTipRole and len(text := self.grid.rows[row][column]) > 12:
+            return tooltip(text)
+        if role == Role.BackgroundRole:
+            return self.shade(row, column)
+        if role == Role.DecorationRole:
+            return self.swatch(row, column)
+        return self._alignment(column) if role == Role.TextAlignmentRole else None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.grid.header):
+            return None
+        if role == Role.DisplayRole:
+            return self.grid.header[section]
+        if role == Role.ToolTipRole:
+            return tooltip(self.grid.header[section])
+        return self._alignment(section) if role == Role.TextAlignmentRole else None
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        left = column < self.text_columns
+        side = Qt.AlignmentFlag.AlignLeft if left else Qt.AlignmentFlag.AlignRight
+        return side | Qt.AlignmentFlag.AlignVCenter
+
+
+class GridView(QTableView):
+    """`Grid.rows` may be any sequence: only the rows in sight are asked for."""
+
+    widest_stretch = 110  # spare room widens a column up to this
+
+    def __init__(self, name: str, model: GridModel | None = None) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
+        self.setAccessibleName(name)
+        self.cells = model or GridModel()
+        self._needed_widths: list[int] = []
+        self.setModel(self.cells)
+        self.setIconSize(QSize(10, 10))
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(26)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+
+    def show_grid(self, grid: Grid, shade: Decorate = _plain, swatch: Decorate = _plain) -> None:
+        self.cells.beginResetModel()
+        self.cells.grid, self.cells.shade, self.cells.swatch = grid, shade, swatch
+        self.cells.endResetModel()
+        self._measure_columns()
+        self._spread_columns()
+
+    def tools(self) -> tuple[QToolButton, QToolButton]:
+        return (
+            link("Copy", self.copy, "Copy the table, to paste into a spreadsheet"),
+            link("Export…", self.export, "Save the table as CSV"),
+        )
+
+    def copy(self) -> None:
+        QGuiApplication.clipboard().setText(self.cells.grid.delimited("\t"))
+
+    def export(self) -> None:
+        grid = self.cells.grid
+        if path := ask_to_save(self, "Export table", grid.title, {".csv": "CSV"}):
+            write_text(path, grid.delimited())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._spread_columns()
+
+    def _measure_columns(self) -> None:
+        """From a few rows' longest text: Qt's own measuring asks for every role of every cell."""
+        self.ensurePolished()
+        grid, advance = self.cells.grid, self.fontMetrics().horizontalAdvance
+        count = len(grid.rows)
+        step = 1 + count * len(grid.header) // 5000
+        sampled = [grid.rows[row] for row in range(count - 1, -1, -max(step, count // 100))]
+        self._needed_widths = []
+        for column, texts in enumerate(zip(grid.header, *sampled, strict=True)):
+            swatch = 20 if count and self.cells.swatch(0, column) else 0
+            width = max(advance(texts[0]), advance(max(texts, key=len)) + swatch) + 18
+            self._needed_widths.append(min(width, _WIDEST_COLUMN))
+
+    def _spread_columns(self) -> None:
+        needed = self._needed_widths
+        spare = max(self.viewport().width() - sum(needed), 0) // max(len(needed), 1)
+        for column, width in enumerate(needed):
+            self.setColumnWidth(column, max(width, min(width + spare, self.widest_stretch)))

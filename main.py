@@ -1,0 +1,6 @@
+"""Opens the window."""
+
+from fitbench.gui.entry import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,31 @@
+import pytest
+from driver import Driver
+from PySide6.QtCore import QSettings
+
+from fitbench.engine.recipe import Recipe
+from fitbench.engine.workers.processes import Processes
+from fitbench.gui.application import collect_garbage_in_this_thread
+from fitbench.gui.window import Window
+
+
+@pytest.fixture(scope="session")
+def workers(qapp):
+    """One pool for all the tests, since starting it takes a second."""
+    qapp.setOrganizationName("Fitbench tests")
+    qapp.setStyle("Fusion")
+    collect_garbage_in_this_thread(qapp)
+    pool = Processes(2, Recipe().learner)
+    yield pool
+    pool.close()
+
+
+@pytest.fixture
+def user(qtbot, workers, tmp_path):
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
+    window = Window()
+    window.state.workers = workers
+    qtbot.addWidget(window, before_close_func=lambda _: delattr(window.state, "workers"))
+    with qtbot.waitActive(window):
+        window.show()
+    return Driver(window, qtbot)
