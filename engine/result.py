@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from fitbench.engine.arrays import Floats
+from fitbench.engine.data.classes import positive_class
 from fitbench.engine.data.table import Table
 from fitbench.engine.evaluation.predictions import Predictions
 from fitbench.engine.evaluation.scores import Scores
@@ -28,6 +30,18 @@ class Result:
     @property
     def notes(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self.table.notes + self.tested.notes))
+
+    @cached_property
+    def positive(self) -> int:
+        return positive_class(self.table, self.recipe.preparation.positive)
+
+    @cached_property
+    def costs(self) -> Floats:
+        return self.recipe.cost_matrix(self.table)
+
+    @property
+    def total_cost(self) -> float:
+        return self.scores.total_cost(self.costs)
 
     @cached_property
     def scores(self) -> Scores:

@@ -4,7 +4,7 @@ import time
 from itertools import chain
 
 from fitbench.engine.arrays import Ints
-from fitbench.engine.data.classes import class_problem
+from fitbench.engine.data.classes import class_problem, positive_class
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Table
 from fitbench.engine.errors import InputError
@@ -26,6 +26,8 @@ def run(
     table = recipe.preparation.apply(source)
     if problem := class_problem(table):
         raise InputError(problem)
+    positive_class(table, recipe.preparation.positive)  # a wrong label is refused before the work
+    recipe.cost_matrix(table)
     tested = (
         _test_file(source, recipe, progress) if isinstance(recipe.test, SuppliedFile) else table
     )

@@ -45,7 +45,7 @@ class State(QObject):
     def workers(self) -> "Processes":
         from fitbench.engine.workers.processes import Processes
 
-        return Processes(min(core_count(), MAX_WORKERS), self.recipe.learner)
+        return Processes(min(core_count(), MAX_WORKERS), self.recipe)
 
     def set_data(self, source: Table, preparation: Preparation, table: Table) -> None:
         self.tasks.forget(self.history)
@@ -70,14 +70,15 @@ class State(QObject):
         self.tasks.start(lambda _: preparation.apply(source), accept, refuse, self.history)
 
     def _show_prepared(self, preparation: Preparation, table: Table) -> None:
-        self.table = table
-        self.edit_recipe(preparation=preparation)
+        self.table, costs = table, self.recipe.costs
+        if costs and not costs.fits(table.class_attribute.labels):
+            costs = costs.changed(table=None)
+        self.edit_recipe(preparation=preparation, costs=costs)
         self.data_changed.emit()
 
     def edit_recipe(self, **values: Any) -> None:
-        before, self.recipe = self.recipe, self.recipe.changed(**values)
-        if type(before.learner) is not type(self.recipe.learner):
-            self.workers.warm_up(self.recipe.learner)
+        self.recipe = self.recipe.changed(**values)
+        self.workers.warm_up(self.recipe)
         self.recipe_changed.emit()
 
     def use_settings_of(self, result: Result) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 
 from fitbench.engine.cli.options import flag, parser, read_options, recipe_from
 from fitbench.engine.data.files import Ambiguous, read_table
+from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Table
 from fitbench.engine.errors import InputError
 from fitbench.engine.progress import Progress, silent
@@ -52,6 +53,8 @@ def _run(options: Namespace) -> int:
             started = time.perf_counter()
             source = _read(path, options)
             seconds = time.perf_counter() - started
+            if caution := recipe.learner.caution(Sample.of(recipe.preparation.apply(source))):
+                _tell(caution.message)
             result = run(source, recipe, Threads(options.jobs), _progress())
         except InputError as error:
             _complain(error, path if len(options.files) > 1 else "")

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import Any
 
+from fitbench.engine.costs.settings import Costs
 from fitbench.engine.data.files import ReadOptions
 from fitbench.engine.errors import InputError
 from fitbench.engine.evaluation import methods
@@ -51,6 +52,9 @@ def _add_run_options(command: ArgumentParser) -> None:
     add = command.add_argument_group("the learner").add_argument
     add("--learner", choices=LEARNERS, help="default: tree")
     add("--set", action="append", metavar="KEY=VALUE", help="a learner's setting (repeatable)")
+    add("--positive", metavar="LABEL", help="default: 1, yes, true or positive, else the rarest")
+    add("--costs", metavar="FP,FN,UC", help="score by these costs")
+    add("--cost-aware", action="store_true", help="also decide by them")
     add("--recipe", metavar="FILE", help="settings as JSON; other options overrule them")
     testing = command.add_argument_group("how to test")
     add = testing.add_mutually_exclusive_group().add_argument
@@ -82,11 +86,13 @@ def recipe_from(options: Namespace) -> Recipe:
     recipe = Recipe.read(Path(options.recipe)) if options.recipe else Recipe()
     in_use = dict.fromkeys(options.use or (), True) | dict.fromkeys(options.ignore or (), False)
     preparation = recipe.preparation.changed(
-        in_use=recipe.preparation.in_use | in_use, **_given(options, "class_name", "group")
+        in_use=recipe.preparation.in_use | in_use,
+        **_given(options, "class_name", "group", "positive"),
     )
     return recipe.changed(
         preparation=preparation,
         learner=_learner(options, recipe.learner),
+        costs=_costs(options, recipe.costs),
         test=_method(options, recipe.test),
         **_given(options, "seed"),
     )
@@ -102,6 +108,16 @@ def _learner(options: Namespace, learner: Learner) -> Learner:
             raise InputError(f"--set takes KEY=VALUE, not “{pair}”.")
         values[key.strip().replace("-", "_")] = value.strip()
     return learner.changed(**values)
+
+
+def _costs(options: Namespace, costs: Costs | None) -> Costs | None:
+    if options.costs is not None:
+        if len(three := options.costs.split(",")) != 3:
+            raise InputError(f"--costs takes three numbers, such as 2,20,1, not “{options.costs}”.")
+        costs = (costs or Costs()).changed(fp=three[0], fn=three[1], uc=three[2], table=None)
+    if options.cost_aware:
+        return (costs or Costs()).changed(aware=True)
+    return costs
 
 
 def _method(options: Namespace, method: methods.Method) -> methods.Method:

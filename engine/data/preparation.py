@@ -16,7 +16,7 @@ class Preparation(Settings):
 
     class_name: str | None = None
     positive: str | None = None
-    group: str | None = None
+    group: str | None = None  # "" for no groups
     in_use: dict[str, bool] = {}  # noqa: RUF012 (pydantic copies defaults)
 
     def apply(self, source: Table) -> Table:
@@ -25,7 +25,7 @@ class Preparation(Settings):
             index = source.index_of(name)
             attributes[index] = replace(attributes[index], in_use=in_use)
         class_index = source.index_of(self.class_name) if self.class_name else source.class_index
-        group_index = source.index_of(self.group) if self.group else source.group_index
+        group_index = source.index_of(self.group) if self.group else None
         if group_index == class_index:
             raise InputError("The class cannot also group the rows. Choose another attribute.")
         return _with_labelled_class(

@@ -42,6 +42,15 @@ class Scores:
         tested = self.predictions
         return ratio(tested.weights @ (tested.majority == tested.truth), self.total)
 
+    def total_cost(self, costs: Floats) -> float:
+        """TC: 100 × the mean cost of a row."""
+        return 100 * ratio((self.actions * costs).sum(), self.total)
+
+    def mistakes(self, positive: int) -> tuple[float, float, float]:
+        """False positives, false negatives and unclassified rows."""
+        called = self.predicted[positive], self.confusion[positive].sum()
+        return called[0] - self.hits[positive], called[1] - self.hits[positive], self.unclassified
+
     @property
     def kappa(self) -> float:
         chance = float(self.actual @ self.predicted) / self.total**2

@@ -1,6 +1,7 @@
 """What every learner and fitted model provides."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -30,6 +31,7 @@ class Description:
 
     text: str
     tree: "Tree | None" = None
+    remarks: tuple[str, ...] = ()  # paragraphs from whatever wraps the learner
 
 
 class Model(ABC):
@@ -39,6 +41,10 @@ class Model(ABC):
 
     @abstractmethod
     def describe(self) -> Description: ...
+
+
+Fit = Callable[[Sample], Model]
+"""A way to learn from training rows. Filters, samplers and costs each wrap one in another."""
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,20 @@ class Figure:
 
 
 def headline(result: Result) -> list[Figure]:
+    return _accuracies(result) + ([_total_cost(result)] if result.recipe.costs else [])
+
+
+def _total_cost(result: Result) -> Figure:
+    fp, fn, uc = (trimmed(count, 1) for count in result.scores.mistakes(result.positive))
+    return Figure(
+        "Total cost (TC)",
+        fixed(result.total_cost, 1),
+        f"FP {fp} · FN {fn} · UC {uc}",
+        f"The mean cost of 100 rows. The positive class is {result.labels[result.positive]}.",
+    )
+
+
+def _accuracies(result: Result) -> list[Figure]:
     scores = result.scores
     right = f"{trimmed(scores.correct, 2)} of {trimmed(scores.total, 2)} right"
     baseline = Figure(

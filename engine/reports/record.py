@@ -31,6 +31,11 @@ def record(result: Result, load_seconds: float = 0.0) -> dict[str, Any]:
     for name in ("precision", "recall", "mcc", "roc_area", "prc_area"):
         fields[name] = getattr(scores, name)
     fields |= {"f_measure": scores.f_measure(), "model": result.description.text}
+    fields |= {"positive": result.labels[result.positive], "accuracy": scores.accuracy}
+    if scores.unclassified:
+        fields["unclassified_by_class"] = scores.actions[:, -1]
+    if result.recipe.costs:
+        fields["total_cost"] = result.total_cost
     if tree is not None:
         fields |= {"leaves": tree.leaves, "size": tree.size}
     fields["recipe"] = result.recipe.model_dump(mode="json")

@@ -32,6 +32,10 @@ def _run_lines(result: Result) -> Iterator[tuple[str, str]]:
         yield "Grouped by", table.attributes[table.group_index].name
     yield "Scheme", recipe.learner.title
     yield from recipe.learner.lines()
+    if recipe.costs or recipe.preparation.positive:
+        yield "Positive class", result.labels[result.positive]
+    if recipe.costs:
+        yield from recipe.costs.lines()
     yield "Test mode", recipe.test.summary
     yield from recipe.lines()
     yield "Versions", versions()
@@ -47,10 +51,19 @@ def summary(result: Result) -> Grid:
     def count(name: str, weight: float) -> tuple[str, str, str]:
         return name, trimmed(weight), trimmed(100 * weight / scores.total)
 
+    cost_rows = []
+    if result.recipe.costs:
+        false_positives, false_negatives, _ = scores.mistakes(result.positive)
+        cost_rows = [
+            count("False Positives", false_positives),
+            count("False Negatives", false_negatives),
+            ("Total Cost (TC) per 100 rows", trimmed(result.total_cost), ""),
+        ]
     rows = [
         count("Correctly Classified Instances", scores.correct),
         count("Incorrectly Classified Instances", scores.incorrect),
         *([count("Unclassified Instances", scores.unclassified)] if scores.unclassified else []),
+        *cost_rows,
         ("Kappa statistic", trimmed(scores.kappa), ""),
         ("Mean absolute error", trimmed(scores.mae), ""),
         ("Root mean squared error", trimmed(scores.rmse), ""),

@@ -33,9 +33,9 @@ def _information(grid: Grid) -> str:
 
 def _model(result: Result) -> str:
     text, tree = result.description.text, result.description.tree
-    if tree is None:
-        return text
-    return f"{text}\n\nNumber of Leaves  : \t{tree.leaves}\n\nSize of the tree : \t{tree.size}"
+    if tree is not None:
+        text += f"\n\nNumber of Leaves  : \t{tree.leaves}\n\nSize of the tree : \t{tree.size}"
+    return "\n\n".join([text, *result.description.remarks])
 
 
 def _summary(grid: Grid) -> str:

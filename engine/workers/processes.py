@@ -19,25 +19,25 @@ from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from fitbench.engine.data.table import Table
 from fitbench.engine.errors import InputError
-from fitbench.engine.learners.base import Learner
+from fitbench.engine.recipe import Recipe
 from fitbench.engine.workers import ONE_THREAD, Job, Report, Workers, gather
 
 
 class Processes(Workers):
-    def __init__(self, count: int, learner: Learner) -> None:
+    def __init__(self, count: int, recipe: Recipe) -> None:
         self.count = count
         self._folder = tempfile.TemporaryDirectory(prefix="fitbench-", ignore_cleanup_errors=True)
         self._shared: weakref.WeakKeyDictionary[Table, _SharedTable] = weakref.WeakKeyDictionary()
         self._lifeline, self._held_end = Pipe(duplex=False)
         self._lock = threading.RLock()  # the window warms up while a task may be restarting
-        self._start(learner)
+        self._start(recipe)
 
-    def warm_up(self, learner: Learner) -> None:
-        """Have the workers load what this learner needs while the user is still choosing."""
+    def warm_up(self, recipe: Recipe) -> None:
+        """Have the workers load what this recipe needs while the user is still choosing."""
         with self._lock, suppress(BrokenProcessPool):  # the next run replaces dead workers
-            self._learner = learner
+            self._recipe = recipe
             for _ in range(self.count):
-                self._executor.submit(learner.warm_up)
+                self._executor.submit(recipe.warm_up)
 
     def run(self, jobs: Sequence[Job], report: Report) -> list[Any]:
         try:
@@ -55,19 +55,19 @@ class Processes(Workers):
         self._executor.shutdown(kill_workers=True)
         self._folder.cleanup()
 
-    def _start(self, learner: Learner) -> None:
+    def _start(self, recipe: Recipe) -> None:
         self._executor = ProcessPoolExecutor(
             self.count,
             initializer=_start_worker,
             initargs=(self._lifeline, self._folder.name),
             env=ONE_THREAD,
         )
-        self.warm_up(learner)
+        self.warm_up(recipe)
 
     def _restart(self) -> None:
         with self._lock:
             self._executor.shutdown(wait=False, kill_workers=True)
-            self._start(self._learner)
+            self._start(self._recipe)
 
     def _share(self, argument: Any) -> Any:
         if not isinstance(argument, Table):

@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from fitbench.engine.settings import Display
-from fitbench.gui.widgets.basic import Choice, menu_text
+from fitbench.engine.settings import Display, Settings
+from fitbench.gui.widgets.basic import Choice, menu_text, tooltip
 from fitbench.gui.widgets.dialogs import ask_to_open
 
 Commit = Callable[[Any], None]
@@ -31,7 +31,15 @@ class Editor:
     show: Callable[[Any], None]
 
 
-def editor_for(field: FieldInfo, display: Display, commit: Commit) -> Editor:
+def editor_for(kind: type[Settings], key: str, commit: Commit) -> Editor:
+    display = kind.displays()[key]
+    editor = _by_type(kind.model_fields[key], display, commit)
+    editor.widget.setAccessibleName(display.label)
+    editor.widget.setToolTip(tooltip(display.help))
+    return editor
+
+
+def _by_type(field: FieldInfo, display: Display, commit: Commit) -> Editor:
     types = get_args(field.annotation) or (field.annotation,)
     if display.choices:
         return _choice(display, type(None) in types, commit)

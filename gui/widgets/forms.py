@@ -5,14 +5,25 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLayout, QWidget
 
 from fitbench.engine.errors import InputError
 from fitbench.engine.settings import Settings
-from fitbench.gui.widgets.basic import STRETCH, Choice, Notice, column, label, link, row, tooltip
+from fitbench.gui.widgets.basic import STRETCH, Choice, Notice, column, label, link, row
 from fitbench.gui.widgets.editors import Editor, editor_for
 
-LABEL_WIDTH = 112
+
+def field_label(text: str) -> QLabel:
+    made = label(text, wrap=True)
+    made.setFixedWidth(112)
+    return made
+
+
+def heading(text: str, choice: QWidget) -> QLayout:
+    """The first line of one part of a form."""
+    title = label(text, "title")
+    title.setFixedWidth(72)
+    return row(title, (choice, 1), gap=6)
 
 
 class SettingsForm(QWidget):
@@ -46,16 +57,12 @@ class SettingsForm(QWidget):
         self._more.setText("Fewer settings" if self._expanded else "More settings")
 
     def _add_row(self, key: str) -> None:
-        field, display = type(self.settings).model_fields[key], self.settings.displays()[key]
-        self.editors[key] = editor_for(field, display, partial(self._commit, key))
+        self.editors[key] = editor_for(type(self.settings), key, partial(self._commit, key))
         widget = self.editors[key].widget
-        widget.setAccessibleName(display.label)
-        widget.setToolTip(tooltip(display.help))
         if isinstance(widget, QCheckBox):
             self._rows.addRow(widget)
             return
-        name = label(display.label, wrap=True)
-        name.setFixedWidth(LABEL_WIDTH)
+        name = field_label(widget.accessibleName())
         name.setToolTip(widget.toolTip())
         self._rows.addRow(name, widget)
 
@@ -87,9 +94,7 @@ class ChoiceForm(QWidget):
         self.choice = Choice(name)
         self.choice.addItems([kind.title if kind else off for kind in self._kinds])
         self.choice.activated.connect(self._choose)
-        title = label(name, "title")
-        title.setFixedWidth(72)
-        self._layout = column(row(title, (self.choice, 1), gap=6), gap=6)
+        self._layout = column(heading(name, self.choice), gap=6)
         self.setLayout(self._layout)
 
     def show_settings(self, settings: Settings | None) -> None:

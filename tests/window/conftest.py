@@ -14,7 +14,7 @@ def workers(qapp):
     qapp.setOrganizationName("Fitbench tests")
     qapp.setStyle("Fusion")
     collect_garbage_in_this_thread(qapp)
-    pool = Processes(2, Recipe().learner)
+    pool = Processes(2, Recipe())
     yield pool
     pool.close()
 

@@ -4,10 +4,13 @@ from functools import partial
 from typing import get_args
 
 from fitbench.engine.data.classes import class_problem
+from fitbench.engine.data.sample import Sample
 from fitbench.engine.evaluation.methods import AnyMethod
 from fitbench.engine.learners import LEARNERS
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
+from fitbench.gui.views.recipe.costs import CostsView
+from fitbench.gui.views.recipe.roles import GroupChoice
 from fitbench.gui.widgets.basic import STRETCH, Notice, button, column, panel, scrolling
 from fitbench.gui.widgets.forms import ChoiceForm, SettingsForm
 
@@ -26,9 +29,11 @@ class RecipeView(View):
         self._problem = Notice(narrow=True)
         self._start = button("Start", self._begin, "Train and test (Ctrl+Enter)", "primary")
 
-        *parts, test = self._parts.values()
-        forms = column(*parts, column(test, self._general, gap=5), STRETCH, gap=16, margin=10)
-        footer = column(self._problem, self._start, margin=10)
+        self._caution = Notice("note", narrow=True)
+
+        test = column(self._parts["test"], GroupChoice(state), self._general, gap=5)
+        forms = column(self._parts["learner"], CostsView(state), test, STRETCH, gap=16, margin=10)
+        footer = column(self._caution, self._problem, self._start, margin=10)
         self.setLayout(column(panel(column((scrolling(forms), 1), footer, gap=0), "card")))
         self.setFixedWidth(296)
 
@@ -40,6 +45,11 @@ class RecipeView(View):
         problem = class_problem(table) if table is not None else ""
         self._problem.say(problem)
         self._start.setEnabled(not problem)
+        caution = None if table is None or problem else recipe.learner.caution(Sample.of(table))
+        self._caution.hide()
+        if caution:
+            switch = partial(self._edit, "learner", caution.alternative)
+            self._caution.say(caution.message, (f"Use {caution.alternative.name}", switch))
 
     def _edit(self, key: str, value: object) -> None:
         self.state.edit_recipe(**{key: value})

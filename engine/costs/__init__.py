@@ -1,0 +1,1 @@
+"""What mistakes cost, and deciding by that."""

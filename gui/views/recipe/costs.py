@@ -1,0 +1,84 @@
+"""The costs in the recipe: three boxes with presets, or a full table."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker
+
+from fitbench.engine.costs.settings import PRESETS, Costs
+from fitbench.engine.data.classes import class_problem
+from fitbench.gui.state import State
+from fitbench.gui.views.base import View
+from fitbench.gui.views.recipe.cost_table import CostTableDialog
+from fitbench.gui.views.recipe.roles import PositiveChoice
+from fitbench.gui.widgets.basic import STRETCH, Choice, column, label, link, panel, row
+from fitbench.gui.widgets.editors import editor_for
+from fitbench.gui.widgets.forms import heading
+
+_BOXES = ("fp", "fn", "uc")
+_OFF, _OWN, _TABLE = 0, len(PRESETS) + 1, len(PRESETS) + 2
+
+
+class CostsView(View):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.recipe_changed)
+        self._choice = Choice("Costs")
+        presets = [f"{name}: {fp:g}, {fn:g}, {uc:g}" for name, (fp, fn, uc) in PRESETS.items()]
+        self._choice.addItems(["Off", *presets, "Your own", "Full table"])
+        self._choice.setToolTip("The costs of a false positive, a false negative and no answer")
+        self._choice.activated.connect(self._choose)
+        positive = PositiveChoice(state)
+        self._editors = {
+            key: editor_for(Costs, key, partial(self._edit, key)) for key in Costs.displays()
+        }
+        boxes = [
+            column(label(key.upper(), "muted"), self._editors[key].widget, gap=1) for key in _BOXES
+        ]
+        self._boxes = panel(row(*boxes, gap=6))
+        table = link("Cost table…", self._edit_table, "Give every pair of classes its own cost")
+        last_line = row(self._editors["aware"].widget, STRETCH, table)
+        self._details = panel(column(positive, self._boxes, last_line, gap=5))
+        self.setLayout(column(heading("Costs", self._choice), self._details, gap=6))
+
+    def refresh(self) -> None:
+        costs = self.state.recipe.costs
+        self._details.setVisible(costs is not None)
+        self._choice.setCurrentIndex(_entry_for(costs))
+        if costs:
+            self._boxes.setVisible(costs.table is None)
+            for key, editor in self._editors.items():
+                with QSignalBlocker(editor.widget):
+                    editor.show(getattr(costs, key))
+
+    def _change(self, **values: Any) -> None:
+        self.state.edit_recipe(costs=(self.state.recipe.costs or Costs()).changed(**values))
+
+    def _edit(self, key: str, value: Any) -> None:
+        self._change(**{key: value})
+
+    def _choose(self, entry: int) -> None:
+        if entry == _OFF:
+            self.state.edit_recipe(costs=None)
+        elif entry == _TABLE:
+            self._edit_table()
+        elif entry == _OWN:
+            self._change(table=None)
+        else:
+            self._change(
+                table=None, **dict(zip(_BOXES, [*PRESETS.values()][entry - 1], strict=True))
+            )
+
+    def _edit_table(self) -> None:
+        self.refresh()  # in case the dialog is cancelled
+        if (table := self.state.table) is not None and not class_problem(table):
+            matrix = self.state.recipe.cost_matrix(table)
+            dialog = CostTableDialog(self, table.class_attribute.labels, matrix)
+            dialog.accepted.connect(lambda: self._change(table=dialog.costs.table()))
+            dialog.open()
+
+
+def _entry_for(costs: Costs | None) -> int:
+    if costs is None or costs.table:
+        return _TABLE if costs else _OFF
+    presets, three = list(PRESETS.values()), (costs.fp, costs.fn, costs.uc)
+    return presets.index(three) + 1 if three in presets else _OWN

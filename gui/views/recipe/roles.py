@@ -1,0 +1,51 @@
+"""The choices in the recipe that name a part of the data."""
+
+from fitbench.engine.data.classes import class_problem, positive_class
+from fitbench.gui.state import State
+from fitbench.gui.views.base import View
+from fitbench.gui.widgets.basic import Choice, row, tooltip
+from fitbench.gui.widgets.forms import field_label
+
+
+class _RoleChoice(View):
+    def __init__(self, state: State, name: str, help: str) -> None:
+        super().__init__(state, state.data_changed)
+        self.choice = Choice(name)
+        self.choice.setToolTip(tooltip(help))
+        self.setLayout(row(field_label(name), (self.choice, 1), gap=6))
+
+    def _prepare(self, action: str, **values: str) -> None:
+        self.state.prepare(action, self.state.recipe.preparation.changed(**values))
+
+
+class GroupChoice(_RoleChoice):
+    def __init__(self, state: State) -> None:
+        help = "Rows that share this value, such as a patient's, stay on one side of every split."
+        super().__init__(state, "Group by", help)
+        self.choice.activated.connect(self._choose)
+
+    def refresh(self) -> None:
+        if (table := self.state.table) is not None:
+            self.choice.clear()
+            self.choice.addItems(["No groups", *(each.name for each in table.attributes)])
+            self.choice.setCurrentIndex(0 if table.group_index is None else table.group_index + 1)
+
+    def _choose(self, index: int) -> None:
+        self._prepare("Group the rows", group=self.choice.currentText() if index else "")
+
+
+class PositiveChoice(_RoleChoice):
+    def __init__(self, state: State) -> None:
+        super().__init__(
+            state, "Positive class", "The class to find; the others count as negative."
+        )
+        self.choice.textActivated.connect(
+            lambda label: self._prepare("Choose the positive class", positive=label)
+        )
+
+    def refresh(self) -> None:
+        self.choice.clear()
+        if (table := self.state.table) is not None and not class_problem(table):
+            self.choice.addItems(table.class_attribute.labels)
+            chosen = self.state.recipe.preparation.positive
+            self.choice.setCurrentIndex(positive_class(table, chosen))
