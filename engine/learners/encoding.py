@@ -134,6 +134,11 @@ class Encoder:
         return len(self.sources)
 
     @property
+    def crowded(self) -> list[Levels]:
+        """The nominal attributes with more labels than dense columns."""
+        return [levels for levels in self.levels if len(levels.rare)]
+
+    @property
     def names(self) -> list[str]:
         """Of the columns of `complete`, which begin with those of `dense`."""
         common = [(levels.input, label) for levels in self.levels for label in levels.common]
@@ -158,13 +163,12 @@ class Encoder:
 
     def complete(self, sample: Sample) -> Matrix:
         """`dense`, or, if there are rare labels, a sparse matrix with their columns as well."""
-        crowded = [levels for levels in self.levels if len(levels.rare)]
-        if not crowded:
+        if not self.crowded:
             return self.dense(sample)
         from scipy import sparse
 
         parts = [sparse.csr_array(self.dense(sample))]
-        for levels in crowded:
+        for levels in self.crowded:
             rows, columns = np.array(levels.cells(sample, levels.rare), dtype=np.int32)
             shape = len(sample), len(levels.rare)
             parts.append(sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from fitbench.engine.arrays import Floats
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners.encoding import Encoder
+from fitbench.engine.learners.encoding import Encoder, label_codes
 from fitbench.engine.learners.listing import ranking
 from fitbench.engine.learners.wrapper import Fitted, Training, WrappedLearner, normalised
 from fitbench.engine.settings import setting
@@ -21,27 +21,40 @@ LEAF_CELLS = 200_000  # leaves × classes in one tree, which is what takes the m
 
 
 @dataclass(frozen=True)
-class Ranks:
-    """Trees take single precision, in which one huge value would make all the others equal."""
+class Columns:
+    """What the trees see: the dense encoding, and the label's number where there are too many.
 
-    distinct: list[Floats]  # for each of the leading, numeric columns
+    Numbers become ranks: in the trees' single precision, one huge value would level the others.
+    """
 
-    def of(self, encoded: Floats) -> NDArray[np.float32]:
-        ranked = encoded.astype(np.float32)
-        for column, values in enumerate(self.distinct):
-            ranked[:, column] = np.interp(encoded[:, column], values, np.arange(len(values)))
-        return ranked
+    encoder: Encoder
+    distinct: list[Floats]  # z-scores, for each numeric attribute
+
+    @classmethod
+    def fit(cls, training: Training) -> "Columns":
+        scores = training.encoder.scale.z_scores(training.sample)
+        return cls(training.encoder, [np.unique(np.nan_to_num(column)) for column in scores.T])
+
+    @property
+    def sources(self) -> list[int]:
+        return [*self.encoder.sources, *(levels.input for levels in self.encoder.crowded)]
+
+    def of(self, sample: Sample) -> NDArray[np.float32]:
+        encoded = self.encoder.dense(sample)
+        for at, values in enumerate(self.distinct):
+            encoded[:, at] = np.interp(encoded[:, at], values, np.arange(len(values)))
+        numbered = label_codes(sample.values[:, self.sources[self.encoder.width :]])
+        return np.hstack([encoded, numbered], dtype=np.float32)
 
 
 @dataclass(frozen=True)
 class ForestModel(Fitted):
-    encoder: Encoder
-    ranks: Ranks
+    columns: Columns
     class_count: int
     trees: list[Any]
 
     def shares(self, sample: Sample) -> Floats:
-        rows = self.ranks.of(self.encoder.dense(sample))
+        rows = self.columns.of(sample)
         votes = np.zeros((len(sample), self.class_count))
         for tree in self.trees:
             leaves = tree.predict_proba(rows, check_input=False)
@@ -54,11 +67,11 @@ class ForestModel(Fitted):
     def text(self) -> str:
         leaves, depth = np.mean([(tree.get_n_leaves(), tree.get_depth()) for tree in self.trees], 0)
         by_column = np.mean([tree.feature_importances_ for tree in self.trees], axis=0)
-        names = [attribute.name for attribute in self.encoder.attributes]
+        names = [attribute.name for attribute in self.columns.encoder.attributes]
         return (
             f"Trees: {len(self.trees):,}. Mean leaves: {leaves:,.1f}. Mean depth: {depth:.1f}.\n"
             "An attribute's importance is its share of the fall in Gini impurity.\n\n"
-        ) + ranking(names, "importance", np.bincount(self.encoder.sources, by_column, len(names)))
+        ) + ranking(names, "importance", np.bincount(self.columns.sources, by_column, len(names)))
 
 
 class RandomForest(WrappedLearner):
@@ -102,11 +115,9 @@ class RandomForest(WrappedLearner):
         from sklearn import config_context
         from sklearn.tree import DecisionTreeClassifier
 
-        encoder, class_count = training.encoder, len(training.labels)
-        encoded = encoder.dense(training.sample)
-        ranks = Ranks([np.unique(column) for column in encoded.T[: len(encoder.scale.inputs)]])
-        rows = ranks.of(encoded)
-        del encoded
+        columns, class_count = Columns.fit(training), len(training.labels)
+        rows = columns.of(training.sample)
+        width = rows.shape[1]
         cumulative = np.cumsum(training.weights)
         draws = min(round(cumulative[-1]), self.rows_per_tree)
         most_leaves = max(LEAF_CELLS // class_count, 2 * class_count)
@@ -118,10 +129,10 @@ class RandomForest(WrappedLearner):
                 chosen, times = np.unique(drawn, return_counts=True)
                 tree = DecisionTreeClassifier(
                     max_depth=self.max_depth,
-                    max_features=min(self.tried or isqrt(encoder.width), encoder.width),
+                    max_features=min(self.tried or isqrt(width), width),
                     max_leaf_nodes=most_leaves if most_leaves < len(chosen) else None,
                     random_state=random,
                 )
                 bag = np.asfortranarray(rows[chosen])
                 trees.append(tree.fit(bag, training.classes[chosen], times, check_input=False))
-        return ForestModel(encoder, ranks, class_count, trees)
+        return ForestModel(columns, class_count, trees)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats
+from fitbench.engine.arrays import Floats, Ints
 from fitbench.engine.learners.encoding import Encoder
 
-MOST_ROWS, MOST_COLUMNS, LONGEST_NAME = 60, 10, 40
+MOST_ROWS, MOST_COLUMNS, LONGEST_NAME = 120, 12, 40
 
 
-def listing(names: Sequence[str], headings: Sequence[str], figures: Floats) -> str:
+def listing(names: Sequence[str], headings: Sequence[str], figures: Floats | Ints) -> str:
     """`figures` is names × headings, with NaN for a blank. The first of each are shown."""
     lines = [["", *map(_short, headings[:MOST_COLUMNS])]] + [
         [_short(name), *map(_figure, row[:MOST_COLUMNS])]
@@ -27,7 +27,7 @@ def listing(names: Sequence[str], headings: Sequence[str], figures: Floats) -> s
     return "\n".join(text)
 
 
-def ranking(names: Sequence[str], heading: str, figures: Floats) -> str:
+def ranking(names: Sequence[str], heading: str, figures: Floats | Ints) -> str:
     """One figure for each name, the largest first."""
     order = np.argsort(-figures, kind="stable")
     return listing([names[index] for index in order], [heading], figures[order, None])

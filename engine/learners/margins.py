@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 
 from fitbench.engine.arrays import Floats, Ints
+from fitbench.engine.errors import InputError
 from fitbench.engine.learners.encoding import Matrix
 from fitbench.engine.learners.wrapper import Training
 
@@ -17,6 +18,7 @@ Shape = Literal["rbf", "linear", "polynomial"]
 
 STORED_KERNEL_ROWS = 5_000  # up to here the whole kernel, in one product, beats libsvm's own
 CACHE_MEGABYTES = 400
+LARGEST_KERNEL_VALUE = 1e36  # libsvm keeps them in single precision
 STEPS_PER_ROW = 1_000  # ends a fit that a huge C would keep going for hours
 
 
@@ -25,6 +27,12 @@ class Kernel:
     shape: Shape
     gamma: float
     degree: int
+
+    def check(self, rows: Matrix) -> None:
+        if self.shape == "polynomial":
+            largest = (self.gamma * (rows**2).sum(axis=1).max() + 1) ** self.degree
+            if largest > LARGEST_KERNEL_VALUE:
+                raise InputError("The polynomial kernel overflows. Lower its degree or its gamma.")
 
     def between(self, rows: Matrix, others: Matrix) -> Floats:
         from sklearn.utils.extmath import row_norms, safe_sparse_dot
@@ -99,6 +107,7 @@ class SupportVectors:
         from sklearn import config_context
         from sklearn.svm import SVC
 
+        kernel.check(rows)
         stored = len(training) <= STORED_KERNEL_ROWS
         solver = SVC(
             C=c,

@@ -19,6 +19,7 @@ Search = Callable[[Matrix, int], tuple[Floats, Ints]]
 MOST_TIES = 25  # further rows that vote if they are as near as the k-th
 SAME_DISTANCE = 1e-6
 NEAREST = 1e-3  # added to a distance, so that an identical row's vote is large but finite
+SEARCH_MEGABYTES = 32
 KD_TREE_WIDTH = 8  # with more columns, comparing every pair is quicker
 
 
@@ -33,9 +34,13 @@ class NeighboursModel(Fitted):
     by_distance: bool
 
     def shares(self, sample: Sample) -> Floats:
+        from sklearn import config_context
+
         rows = self.encoder.complete(sample)
         count = min(self.k + MOST_TIES, len(self.classes))
-        votes = [self._votes(*self.search(rows[run], count)) for run in blocks(len(sample), count)]
+        runs = blocks(len(sample), count)
+        with config_context(working_memory=SEARCH_MEGABYTES):
+            votes = [self._votes(*self.search(rows[run], count)) for run in runs]
         return normalised(np.vstack(votes))
 
     def _votes(self, distances: Floats, found: Ints) -> Floats:
@@ -51,7 +56,7 @@ class NeighboursModel(Fitted):
         return (
             f"The nearest {self.k:,} of {len(self.classes):,} stored rows vote, {vote}.\n"
             "Distance is Euclidean, over standardised numbers and a column for each label.\n\n"
-        ) + listing(self.labels, ["stored rows"], np.bincount(self.classes)[:, None] * 1.0)
+        ) + listing(self.labels, ["stored rows"], np.bincount(self.classes)[:, None])
 
 
 class NearestNeighbours(WrappedLearner):

@@ -23,7 +23,7 @@ from fitbench.engine.settings import setting
 
 EXACT_LINEAR_ROWS = 2_000  # beyond this, the squared hinge loss, which is far quicker to minimise
 KERNEL_OVERHEAD = 30  # what one kernel value costs besides its columns, in columns
-VERY_SLOW = 3e10  # rows² × columns at which a fit to noisy rows takes about half a minute
+VERY_SLOW = 3e10  # rows² × columns at which one fit takes in the order of ten seconds
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class SvmModel(Fitted):
         return (
             f"Kernel: {formula}, over standardised numbers and a column for each label.\n"
             f"The boundaries rest on {machine.counts.sum():,} support vectors.\n\n"
-        ) + listing(self.labels, ["support vectors"], machine.counts[:, None] * 1.0)
+        ) + listing(self.labels, ["support vectors"], machine.counts[:, None])
 
 
 class Svm(WrappedLearner):
@@ -110,7 +110,8 @@ class Svm(WrappedLearner):
         rows = len(sample)
         if self.kernel == "linear" or rows <= STORED_KERNEL_ROWS:
             return None
-        widths = (min(len(attribute.labels), MOST_LABELS) or 1 for attribute in sample.attributes)
+        counts = (len(attribute.labels) for attribute in sample.attributes)
+        widths = (count if 0 < count <= MOST_LABELS else 1 for count in counts)  # more are sparse
         if rows**2 * (sum(widths) + KERNEL_OVERHEAD) < VERY_SLOW:
             return None
         return Caution(
