@@ -7,7 +7,7 @@ import numpy as np
 from fitbench.engine.arrays import Floats, Ints
 from fitbench.engine.learners.encoding import Encoder
 
-MOST_ROWS, MOST_COLUMNS, LONGEST_NAME = 120, 12, 40
+MOST_ROWS, MOST_COLUMNS, LONGEST_NAME = 100, 10, 40
 
 
 def listing(names: Sequence[str], headings: Sequence[str], figures: Floats | Ints) -> str:
