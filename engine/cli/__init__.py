@@ -87,7 +87,7 @@ def _tell(*lines: str) -> None:
 
 
 def _complain(error: InputError, path: str = "") -> None:
-    advice = f" Say which with {flag(error.option)}." if isinstance(error, Ambiguous) else ""
+    advice = f" Say which with {flag(error.key)}." if isinstance(error, Ambiguous) else ""
     _tell(f"fitbench: {path + ': ' if path else ''}{error}{advice}")
 
 

@@ -1,6 +1,6 @@
 """Cost-aware deciding: calibrate a learner's shares, then take the cheapest action."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -81,9 +81,7 @@ class CostAwareModel(Model):
         return Prediction(shares, cheapest(shares, self.costs))
 
     def describe(self) -> Description:
-        remark = (
+        return self.base.describe().adding(
             f"Its shares are calibrated on {INNER_FOLDS} inner folds, and each row gets the "
             "cheapest action, which may differ from the model's own answer."
         )
-        base = self.base.describe()
-        return replace(base, remarks=(*base.remarks, remark))

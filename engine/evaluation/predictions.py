@@ -1,6 +1,8 @@
 """What a run keeps of each tested row. Every score, curve and table derives from this."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +23,7 @@ class Predictions:
     decisions: Ints
     prior_errors: Floats  # absolute and squared error of the training rows' class frequencies
     majority: Ints  # the training rows' heaviest class
+    extras: dict[str, Ints] = field(default_factory=dict)
 
     @classmethod
     def of(cls, model: Model, test: Sample, prior: Floats, split: int = 0) -> "Predictions":
@@ -36,14 +39,24 @@ class Predictions:
             answer.decisions,
             prior_errors[test.classes],
             np.full(len(test), prior.argmax()),
+            answer.extras,
         )
 
     @classmethod
     def pooled(cls, parts: "list[Predictions]") -> "Predictions":
-        return cls(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(cls)))
+        return cls._combined(parts, np.concatenate)
+
+    @classmethod
+    def _combined(
+        cls, parts: "list[Predictions]", combine: Callable[[list[Any]], Any]
+    ) -> "Predictions":
+        names = [each.name for each in fields(cls) if each.name != "extras"]
+        columns = {name: combine([getattr(part, name) for part in parts]) for name in names}
+        extras = {key: combine([part.extras[key] for part in parts]) for key in parts[0].extras}
+        return cls(**columns, extras=extras)
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def take(self, positions: Ints | Mask) -> "Predictions":
-        return Predictions(*(getattr(self, field.name)[positions] for field in fields(self)))
+        return self._combined([self], lambda columns: columns[0][positions])

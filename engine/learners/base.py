@@ -2,8 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, TypeVar
 
 from fitbench.engine.arrays import Floats, Ints
 from fitbench.engine.data.sample import Sample
@@ -14,11 +14,14 @@ if TYPE_CHECKING:
 
 UNCLASSIFIED = -1
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True)
 class Prediction:
     shares: Floats  # rows × declared classes; each row sums to 1
     decisions: Ints  # a class, or UNCLASSIFIED
+    extras: dict[str, Ints] = field(default_factory=dict)  # what else a model says of each row
 
     @classmethod
     def by_share(cls, shares: Floats) -> "Prediction":
@@ -32,6 +35,13 @@ class Description:
     text: str
     tree: "Tree | None" = None
     remarks: tuple[str, ...] = ()  # paragraphs from whatever wraps the learner
+    details: tuple[object, ...] = ()  # for views: frozen dataclasses of plain values and arrays
+
+    def detail(self, kind: type[T]) -> T | None:
+        return next((each for each in self.details if isinstance(each, kind)), None)
+
+    def adding(self, remark: str, *details: object) -> "Description":
+        return replace(self, remarks=(*self.remarks, remark), details=(*self.details, *details))
 
 
 class Model(ABC):
