@@ -1,9 +1,11 @@
 """The few figures that say how a run went."""
 
+import math
 from dataclasses import dataclass
 
-from fitbench.engine.evaluation.intervals import accuracy_interval
+from fitbench.engine.evaluation.intervals import accuracy_interval, roc_interval
 from fitbench.engine.evaluation.methods import OnTraining
+from fitbench.engine.reports.intervals import span
 from fitbench.engine.reports.numbers import fixed, percent, trimmed
 from fitbench.engine.result import Result
 
@@ -18,6 +20,17 @@ class Figure:
 
 def headline(result: Result) -> list[Figure]:
     return _accuracies(result) + ([_total_cost(result)] if result.recipe.costs else [])
+
+
+def roc_figure(result: Result) -> Figure:
+    positive = result.positive
+    interval = roc_interval(result, positive)
+    return Figure(
+        f"ROC area of {result.labels[positive]}",
+        fixed(result.scores.roc_area[positive]),
+        "no interval" if math.isnan(interval.low) else f"95% CI {span(interval)}",
+        "The chance that a row of this class gets a higher share of it than another row does.",
+    )
 
 
 def _total_cost(result: Result) -> Figure:

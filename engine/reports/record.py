@@ -7,6 +7,7 @@ import numpy as np
 
 from fitbench.engine.data.figures import figures
 from fitbench.engine.data.table import Kind, Table
+from fitbench.engine.evaluation.intervals import accuracy_interval, roc_interval
 from fitbench.engine.result import Result
 
 
@@ -32,6 +33,8 @@ def record(result: Result, load_seconds: float = 0.0) -> dict[str, Any]:
         fields[name] = getattr(scores, name)
     fields |= {"f_measure": scores.f_measure(), "model": result.description.text}
     fields |= {"positive": result.labels[result.positive], "accuracy": scores.accuracy}
+    fields["accuracy_interval"] = accuracy_interval(result)
+    fields["positive_roc_interval"] = roc_interval(result, result.positive)
     if scores.unclassified:
         fields["unclassified_by_class"] = scores.actions[:, -1]
     if result.recipe.costs:

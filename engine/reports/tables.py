@@ -8,6 +8,7 @@ import numpy as np
 
 from fitbench.engine.evaluation.scores import Scores, ratio
 from fitbench.engine.reports.grid import Grid
+from fitbench.engine.reports.intervals import interval_grids
 from fitbench.engine.reports.numbers import fixed, percent, trimmed
 from fitbench.engine.result import Result
 
@@ -114,4 +115,5 @@ def confusion(result: Result, as_percentages: bool = False) -> Grid:
 
 
 def report_grids(result: Result) -> list[Grid]:
-    return [run_information(result), summary(result), per_class(result), confusion(result)]
+    scores = [summary(result), *interval_grids(result), per_class(result), confusion(result)]
+    return [run_information(result), *scores]

@@ -5,6 +5,7 @@ from string import ascii_lowercase
 from fitbench.engine.evaluation.methods import OnTraining
 from fitbench.engine.reports import tables
 from fitbench.engine.reports.grid import Grid
+from fitbench.engine.reports.intervals import interval_grids
 from fitbench.engine.result import Result
 
 
@@ -14,6 +15,7 @@ def text_report(result: Result) -> str:
         "Classifier model (full training set)": _model(result),
         _heading(result): f"Time taken, the final model included: {result.seconds:.2f} seconds",
         "Summary": _summary(tables.summary(result)),
+        **{grid.title: grid.aligned() for grid in interval_grids(result)},
         "Detailed Accuracy By Class": _per_class(tables.per_class(result)),
         "Confusion Matrix": _confusion(tables.confusion(result), len(result.labels)),
     }

@@ -1,0 +1,74 @@
+"""A comparison of runs, as a table and in plain words."""
+
+import math
+
+from fitbench.engine.evaluation.comparison import Comparison, Entry
+from fitbench.engine.reports.grid import Grid
+from fitbench.engine.reports.numbers import counted, fixed
+
+VERDICTS = {1: "Clearly better", 0: "No clear difference", -1: "Clearly worse"}
+_MOST_NAMED = 4
+
+
+def measure_title(comparison: Comparison) -> str:
+    measure = comparison.measure
+    return f"{measure.title} of {comparison.positive}" if measure.of_positive else measure.title
+
+
+def comparison_grid(comparison: Comparison) -> Grid:
+    places = comparison.measure.places
+
+    def line(entry: Entry) -> list[str]:
+        difference = ("+" if entry.difference > 0 else "") + fixed(entry.difference, places)
+        figures = [entry.title, fixed(entry.mean, places)]
+        if comparison.obstacle:
+            return [*figures, "" if entry.is_reference else difference]
+        figures.append(fixed(entry.spread, places))
+        if entry.is_reference:
+            return [*figures, "", "", "", "", "Selected run"]
+        t = fixed(entry.t, 2) if math.isfinite(entry.t) else "∞" if entry.t > 0 else "−∞"
+        verdict = VERDICTS[comparison.standing(entry)]
+        return [*figures, difference, t, _p_value(entry.p), _p_value(entry.adjusted_p), verdict]
+
+    tests = ["Std. dev.", "Difference", "t", "p", "p (Holm)", "Verdict"]
+    header = ["Run", measure_title(comparison), *(["Difference"] if comparison.obstacle else tests)]
+    return Grid("Comparison", header, [line(entry) for entry in comparison.entries])
+
+
+def _p_value(p: float) -> str:
+    return "< 0.001" if p < 0.001 else fixed(p)
+
+
+def verdict(comparison: Comparison) -> str:
+    if comparison.obstacle:
+        return f"No test is offered: {comparison.obstacle}."
+    rivals = [entry for entry in comparison.entries if not entry.is_reference]
+    name = comparison.reference.title
+    openings = {
+        1: f"Clearly better than {name}",
+        -1: f"Clearly worse than {name}",
+        0: f"Too close to {name} to tell from chance",
+    }
+    return " ".join(
+        f"{opening}: {_listed(titles)}."
+        for standing, opening in openings.items()
+        if (titles := [each.title for each in rivals if comparison.standing(each) == standing])
+    )
+
+
+def remarks(comparison: Comparison) -> list[str]:
+    """What the table leaves out."""
+    found = [
+        f"Left out, since no test holds across different {what}: {_listed(titles)}."
+        for what, titles in (("folds", comparison.other_folds), ("data", comparison.other_data))
+        if titles
+    ]
+    if comparison.skipped_folds:
+        folds = counted(comparison.skipped_folds, "fold")
+        found.append(f"Skipped for every run: {folds} without the rows that this measure needs.")
+    return found
+
+
+def _listed(titles: list[str]) -> str:
+    rest = len(titles) - _MOST_NAMED
+    return "; ".join(titles[:_MOST_NAMED]) + f" and {rest} more" if rest > 1 else "; ".join(titles)

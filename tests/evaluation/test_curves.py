@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from results import random_result, result_of
+from sklearn import metrics
+from sklearn.calibration import calibration_curve
+
+from fitbench.engine.evaluation.curves import RESOLUTION, Curve, calibration
+from fitbench.engine.evaluation.thresholds import STEPS, Sweep
+
+seeds = st.integers(0, 10**6)
+
+
+def smooth_predictions(seed, rows):
+    random = np.random.default_rng(seed)
+    share = random.random(rows)
+    truth = (random.random(rows) < share).astype(int)
+    return result_of(truth, np.column_stack([1 - share, share])).predictions
+
+
+@given(seeds, st.integers(2, 4))
+def test_the_lines_are_scikit_learns(seed, classes):
+    tested = random_result(seed, classes, weighted=True).predictions
+    given, weights = (tested.truth == 1, tested.shares[:, 1]), {"sample_weight": tested.weights}
+    curve = Curve.of(tested, 1)
+    expected = metrics.roc_curve(*given, drop_intermediate=False, **weights)[:2]
+    assert np.array(curve.roc_line()) == pytest.approx(np.array(expected))
+    recall, precision = curve.precision_recall_line()
+    expected = metrics.average_precision_score(*given, **weights)
+    assert np.trapezoid(precision, recall) == pytest.approx(expected, abs=RESOLUTION)
+
+
+def test_long_curves_are_thinned_without_moving():
+    curve = Curve.of(smooth_predictions(0, 100_000), 1)
+    (x, y), (recall, precision) = curve.roc_line(), curve.precision_recall_line()
+    assert max(len(x), len(recall)) < 3000
+    assert (x[0], y[0], x[-1], y[-1], recall[0], recall[-1]) == (0, 0, 1, 1, 0, 1)
+    assert np.trapezoid(y, x) == pytest.approx(curve.roc_area, abs=1e-4)
+    assert np.trapezoid(precision, recall) == pytest.approx(curve.prc_area, abs=1e-4)
+
+
+def test_a_class_with_no_rows_has_no_lines():
+    curve = Curve.of(result_of([0, 0], [[1, 0], [0.5, 0.5]]).predictions, 1)
+    assert [len(x) for x, _ in (curve.roc_line(), curve.precision_recall_line())] == [0, 0]
+
+
+@given(seeds)
+def test_calibration_is_scikit_learns(seed):
+    tested = smooth_predictions(seed, 40)
+    found, promised = calibration_curve(tested.truth, tested.shares[:, 1], n_bins=10)
+    assert np.array(calibration(tested, 1)[:2]) == pytest.approx(np.array([promised, found]))
+
+
+@given(seeds, st.integers(2, 4), st.sampled_from([0, 200, 250, 333, 500, 600, STEPS]))
+def test_a_threshold_scores_as_deciding_by_it_would(seed, classes, step):
+    tested = random_result(seed, classes, weighted=True).predictions
+    costs = np.random.default_rng(seed).random((classes, classes + 1))
+    called = tested.shares[:, 0] >= step / STEPS
+    decisions = np.where(called, 0, 1 + tested.shares[:, 1:].argmax(1))
+    precision, recall, *_ = metrics.precision_recall_fscore_support(
+        tested.truth == 0, called, sample_weight=tested.weights, zero_division=np.nan
+    )
+    cost = 100 * np.average(costs[tested.truth, decisions], weights=tested.weights)
+    sweep = Sweep.of(tested, 0, costs)
+    assert [values[step] for values in vars(sweep).values()] == pytest.approx(
+        [*recall[::-1], *precision[::-1], cost], nan_ok=True
+    )
+    assert sweep.total_cost[sweep.cheapest] <= cost + 1e-9
