@@ -12,6 +12,7 @@ from fitbench.engine.data.table import Table
 from fitbench.engine.errors import InputError
 from fitbench.engine.progress import Progress
 from fitbench.engine.recipe import Recipe
+from fitbench.engine.reports.predictions import RowSet
 from fitbench.engine.result import Result
 from fitbench.engine.runner import run
 from fitbench.engine.workers import core_count
@@ -28,6 +29,7 @@ class State(QObject):
     recipe_changed = Signal()
     runs_changed = Signal()
     selection_changed = Signal()
+    rows_changed = Signal()
     page_wanted = Signal(str)  # the title of a tab, or of a view within one
     told = Signal(str)  # a passing word for the status bar
 
@@ -38,6 +40,7 @@ class State(QObject):
         self.recipe = Recipe()
         self.runs: list[Result] = []
         self.selected: Result | None = None
+        self.rows: RowSet | None = None  # of the selected run, picked in one of its views
         self.tasks = Tasks(self)
         self.history = QUndoStack(self)
 
@@ -94,9 +97,11 @@ class State(QObject):
         recipe: Recipe | None = None,
         failed: OnFailure | None = None,
         then: Callable[[Result], None] | None = None,
+        source: Table | None = None,
     ) -> None:
         """Queue a run. It keeps the data and recipe of this moment, whatever changes later."""
-        source, workers, chosen = self.source, self.workers, recipe or self.recipe
+        source = self.source if source is None else source
+        workers, chosen = self.workers, recipe or self.recipe
         assert source is not None
 
         def work(progress: Progress) -> Result:
@@ -118,8 +123,16 @@ class State(QObject):
         return result.recipe.name + (f" ({number})" if number > 1 else "")
 
     def select(self, result: Result | None) -> None:
+        self.rows = self.rows if result is self.selected else None
         self.selected = result
         self.selection_changed.emit()
+
+    def show_rows(self, rows: RowSet) -> None:
+        """List some of the selected run's rows, in Predictions."""
+        self.rows = rows
+        self.rows_changed.emit()
+        self.page_wanted.emit("Evaluate")
+        self.page_wanted.emit("Predictions")
 
     def delete(self, result: Result) -> None:
         self.runs.remove(result)

@@ -3,7 +3,12 @@
 from fitbench.gui.state import State
 from fitbench.gui.views.base import Pages
 
-VIEWS = {"Summary": "fitbench.gui.views.summary:SummaryView"}
+VIEWS = {
+    "Summary": "fitbench.gui.views.summary:SummaryView",
+    "Curves": "fitbench.gui.views.curves:CurvesView",
+    "Compare": "fitbench.gui.views.compare:CompareView",
+    "Predictions": "fitbench.gui.views.predictions:PredictionsView",
+}
 
 
 class EvaluateTab(Pages):

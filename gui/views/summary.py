@@ -1,10 +1,13 @@
 """The confusion matrix and the per-class table."""
 
+from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QColor
 
 from fitbench.engine.evaluation.scores import ratio
 from fitbench.engine.reports import tables
 from fitbench.engine.reports.grid import Grid
+from fitbench.engine.reports.headline import headline, roc_figure
+from fitbench.engine.reports.predictions import confusion_cell
 from fitbench.engine.result import Result
 from fitbench.gui.state import State
 from fitbench.gui.theme import blend, class_colour, colour
@@ -15,12 +18,24 @@ from fitbench.gui.widgets.editors import NumberBox
 from fitbench.gui.widgets.grid import GridView
 
 
+class _HeadlineWithArea(Headline):
+    """This page is wide enough for one more figure."""
+
+    def refresh(self) -> None:
+        if result := self.state.selected:
+            self.state.tasks.compute(
+                self, lambda: [*headline(result), roc_figure(result)], self._show_figures
+            )
+
+
 class SummaryView(RunView):
     def __init__(self, state: State) -> None:
         super().__init__(state, "The confusion matrix and the scores of each class appear")
         self.matrix, self.per_class = GridView("Confusion matrix"), GridView("Scores by class")
         self.matrix.verticalHeader().setDefaultSectionSize(32)
         self.matrix.setShowGrid(True)
+        self.matrix.clicked.connect(self._show_rows)
+        self.matrix.activated.connect(self._show_rows)
         self.units = Choice("Show counts or percentages", 12)
         self.units.addItems(["Counts", "% of true class"])
         self.units.activated.connect(self.invalidate)
@@ -30,12 +45,13 @@ class SummaryView(RunView):
         self.beta.setToolTip(tooltip("The F-measure weighs recall β times as much as precision."))
         self.beta.valueChanged.connect(self.invalidate)
         beta = label("F-measure β", "muted"), self.beta
+        units = label("Click a cell to see its rows", "muted"), self.units
         cards = split(
-            (Card("Confusion matrix", self.matrix, self.units, *self.matrix.tools()), 1),
+            (Card("Confusion matrix", self.matrix, *units, *self.matrix.tools()), 1),
             (Card("Scores by class", self.per_class, *beta, *self.per_class.tools()), 1),
             vertical=True,
         )
-        self.body.setLayout(column(Headline(state), (cards, 1)))
+        self.body.setLayout(column(_HeadlineWithArea(state), (cards, 1)))
 
     def show_run(self, result: Result) -> None:
         percentages, beta = bool(self.units.currentIndex()), self.beta.value()
@@ -44,6 +60,14 @@ class SummaryView(RunView):
             lambda: (tables.confusion(result, percentages), tables.per_class(result, beta)),
             lambda grids: self._show_grids(result, *grids),
         )
+
+    def _show_rows(self, cell: QModelIndex) -> None:
+        """A total, or a class's name, leads to its whole row or column."""
+        if result := self.state.selected:
+            classes, actions = tables.shown_actions(result.scores).shape
+            truth = cell.row() if cell.row() < classes else None
+            action = cell.column() - 1 if 0 < cell.column() <= actions else None
+            self.state.show_rows(confusion_cell(result, truth, action))
 
     def _show_grids(self, result: Result, matrix: Grid, per_class: Grid) -> None:
         shares = ratio(tables.shown_actions(result.scores), result.scores.actual[:, None])

@@ -1,0 +1,101 @@
+"""The selected run's answer for each row: those it was tested on, or a new file's."""
+
+from functools import partial
+from weakref import WeakKeyDictionary
+
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QCheckBox
+
+from fitbench.engine.applying import predict_file
+from fitbench.engine.errors import InputError
+from fitbench.engine.reports.listing import Listing
+from fitbench.engine.reports.numbers import counted
+from fitbench.engine.reports.predictions import OUTCOME, OUTCOMES, RowSet, tested_listing
+from fitbench.engine.result import Result
+from fitbench.gui.state import State
+from fitbench.gui.theme import blend, colour
+from fitbench.gui.views.base import RunView
+from fitbench.gui.views.listing import ListingView
+from fitbench.gui.widgets.basic import STRETCH, Card, Choice, Notice, button, column, row, tooltip
+from fitbench.gui.widgets.dialogs import ask_to_open
+
+Source = RowSet | Listing | None
+"""Some of the run's rows, a new file's predictions, or all the tested rows."""
+
+_TONES = dict(zip(OUTCOMES[1:], ("wrong", "faint"), strict=True))
+
+
+class PredictionsView(RunView):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "Each row's prediction appears")
+        self._applied: WeakKeyDictionary[Result, Listing] = WeakKeyDictionary()
+        self._sources: list[Source] = []
+        self._source: Source = state.rows
+        self.table = ListingView(state, "Predictions", _shade)
+        self.rows = Choice("Rows to show", 40)
+        self.rows.activated.connect(lambda index: self._turn_to(self._sources[index]))
+        self.errors = QCheckBox("Errors only")
+        self.errors.clicked.connect(self.invalidate)
+        help = "Train on all rows, and classify the rows of another file"
+        apply = button("Apply to a new file…", self._apply, help)
+        self._notice = Notice()
+        controls = row(self.rows, self.errors, STRETCH, apply, gap=12)
+        body = column(controls, self._notice, (self.table, 1))
+        self._card = Card("Predictions", body, *self.table.tools())
+        self.body.setLayout(column(self._card))
+        state.rows_changed.connect(lambda: self._turn_to(state.rows))
+
+    def show_run(self, result: Result) -> None:
+        offered = self.state.rows, self._applied.get(result)
+        self._sources = [None, *(source for source in offered if source is not None)]
+        source = self._source = self._source if self._source in self._sources else None
+        self.rows.clear()
+        self.rows.addItems([*map(_title, self._sources)])
+        self.rows.setCurrentIndex(self._sources.index(source))
+        is_new = isinstance(source, Listing)
+        self.errors.setEnabled(not is_new)
+        help = "A new file is not scored." if is_new else "Wrong and unclassified rows only."
+        self.errors.setToolTip(tooltip(help))
+        errors = self.errors.isChecked()
+
+        def work() -> Listing:
+            return source if isinstance(source, Listing) else tested_listing(result, source, errors)
+
+        self.state.tasks.compute(self, work, partial(self._show, result))
+
+    def _show(self, result: Result, listing: Listing) -> None:
+        count = counted(len(listing), "row")
+        self._card.title.setText(f"Predictions of {self.state.title_of(result)}: {count}")
+        self.table.show_listing(listing)
+
+    def _turn_to(self, source: Source) -> None:
+        self._source = source
+        self.errors.setChecked(False)
+        self.invalidate()
+
+    def _apply(self) -> None:
+        result, workers = self.state.selected, self.state.workers
+        if result and (path := ask_to_open(self, "Apply to a new file")):
+            self._notice.hide()
+            work = partial(predict_file, result, path, workers)
+            self.state.tasks.queue(work, partial(self._keep, result), self._refuse)
+
+    def _keep(self, result: Result, listing: Listing) -> None:
+        self._applied[result] = listing
+        self._turn_to(listing)
+
+    def _refuse(self, error: InputError) -> None:
+        self._notice.say(error, ("Dismiss", self._notice.hide))
+
+
+def _title(source: Source) -> str:
+    if isinstance(source, Listing):
+        return f"New file: {source.title}"
+    return f"Rows: {source.title}" if source else "All tested rows"
+
+
+def _shade(listing: Listing, line: int, column: int) -> QColor | None:
+    cells = listing.columns[column]
+    if cells.title == OUTCOME and (tone := _TONES.get(cells.text(listing.lines[line]))):
+        return blend(colour("surface"), colour(tone), 0.35)
+    return None
