@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import Field
 
 from fitbench.engine.arrays import Floats
-from fitbench.engine.costs.deciding import CostAwareModel
+from fitbench.engine.costs.deciding import INNER_FOLDS, CostAwareModel
 from fitbench.engine.costs.settings import Costs, unit_costs
 from fitbench.engine.data.classes import positive_class
 from fitbench.engine.data.preparation import Preparation
@@ -15,17 +15,23 @@ from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Table
 from fitbench.engine.errors import InputError
 from fitbench.engine.evaluation.methods import AnyMethod, CrossValidation
+from fitbench.engine.hba.settings import Hba
 from fitbench.engine.learners import AnyLearner
-from fitbench.engine.learners.base import Fit, Model
+from fitbench.engine.learners.base import Fit, Learner, Model
 from fitbench.engine.learners.logistic import Logistic
 from fitbench.engine.learners.tree.learner import DecisionTree
+from fitbench.engine.overfitting.choosing import Choosing
+from fitbench.engine.sampling import AnySampler
 from fitbench.engine.settings import Settings, setting
 
 
 class Recipe(Settings):
     preparation: Preparation = Preparation()
     learner: AnyLearner = Field(default=DecisionTree(), discriminator="kind")
+    choosing: Choosing = Choosing()
+    sampler: AnySampler | None = Field(default=None, discriminator="kind")
     costs: Costs | None = None
+    hba: Hba | None = None
     test: AnyMethod = Field(default=CrossValidation(), discriminator="kind")
     seed: int = setting(
         1, "Seed", "The same seed gives the same folds and results.", ge=0, le=2**31 - 1
@@ -42,7 +48,13 @@ class Recipe(Settings):
 
     @property
     def name(self) -> str:
-        return self.learner.name + (", by cost" if self.cost_aware else "")
+        parts = (
+            self.learner.name + ("-HBA" if self.hba else ""),
+            self.choosing.suffix,
+            self.sampler.name if self.sampler else "",
+            "by cost" if self.cost_aware and not self.hba else "",
+        )
+        return ", ".join(filter(None, parts))
 
     @property
     def cost_aware(self) -> bool:
@@ -56,13 +68,30 @@ class Recipe(Settings):
 
     def fit(self, training: Sample) -> Model:
         """All learning happens here, where only the training rows are in reach."""
-        fit: Fit = partial(self.learner.fit, seed=self.seed)
+        costs = self.cost_matrix(training.table)
+        fit = self.choosing.wrap(self.pipeline, self.learner, costs, self.seed)
+        if self.hba:
+            positive = positive_class(training.table, self.preparation.positive)
+            return self.hba.fit(fit, training, costs, positive, self.seed)
         if self.cost_aware:
-            return CostAwareModel.fit(fit, training, self.cost_matrix(training.table), self.seed)
+            return CostAwareModel.fit(fit, training, costs, self.seed)
         return fit(training)
+
+    def pipeline(self, learner: Learner) -> Fit:
+        """The learned filters, then the sampler, then this learner."""
+        fit: Fit = partial(learner.fit, seed=self.seed)
+        if self.sampler:
+            fit = self.sampler.wrap(fit, self.preparation.positive, self.seed)
+        return self.preparation.wrap(fit)
+
+    def fits(self, table: Table) -> int:
+        """About how many times one call of `fit` trains the learner."""
+        deciding = self.hba.fits if self.hba else INNER_FOLDS + 1 if self.cost_aware else 1
+        choosing = self.choosing.fits(self.learner, len(table.inputs))
+        return deciding * choosing * (self.sampler.fits if self.sampler else 1)
 
     def warm_up(self) -> None:
         """Load what `fit` needs."""
-        self.learner.warm_up()
-        if self.cost_aware:
-            Logistic().warm_up()
+        for part in (self.learner, self.sampler, self.hba, Logistic() if self.cost_aware else None):
+            if part:
+                part.warm_up()

@@ -22,6 +22,7 @@ class Result:
     description: Description  # of the model from all rows
     training_accuracy: float
     seconds: float
+    choices: tuple[dict[str, str], ...] = ()  # each fold's, then the final model's
 
     @property
     def labels(self) -> tuple[str, ...]:

@@ -41,8 +41,9 @@ def run(
         activity = f"Fold {max(done, 1)} of {len(folds)}" if len(folds) > 1 else "Training"
         progress(activity, done / len(jobs))
 
-    (description, training_accuracy, direct), *held_out = workers.run(jobs, report)
-    predictions = Predictions.pooled(held_out) if folds else direct
+    (description, training_accuracy, direct, chosen), *held_out = workers.run(jobs, report)
+    predictions = Predictions.pooled([part for part, _ in held_out]) if folds else direct
+    choices = (*(each for _, each in held_out), chosen) if chosen else ()
     if not predictions.weights.any():
         raise InputError(
             f"No tested row of {tested.name} has a value for “{table.class_attribute.name}”, "
@@ -50,7 +51,7 @@ def run(
         )
     seconds = time.perf_counter() - started
     return Result(
-        source, table, tested, recipe, predictions, description, training_accuracy, seconds
+        source, table, tested, recipe, predictions, description, training_accuracy, seconds, choices
     )
 
 
@@ -64,23 +65,26 @@ def _test_file(source: Table, recipe: Recipe, progress: Progress) -> Table:
     return recipe.preparation.apply_to_new_rows(source, new)
 
 
-def _fold(table: Table, recipe: Recipe, held_out: Ints, split: int) -> Predictions:
+def _fold(
+    table: Table, recipe: Recipe, held_out: Ints, split: int
+) -> tuple[Predictions, dict[str, str]]:
     training = without(Sample.of(table), held_out)
     if not training.class_weights.any():
         raise InputError(
             f"With {recipe.test.summary}, {table.name} has no row with a class left to train on. "
             "Add rows, or test on the training set."
         )
-    return Predictions.of(recipe.fit(training), Sample(table, held_out), prior(training), split)
+    model = recipe.fit(training)
+    return Predictions.of(model, Sample(table, held_out), prior(training), split), model.choices()
 
 
 def _final_model(
     table: Table, recipe: Recipe, tested: Table | None
-) -> tuple[Description, float, Predictions | None]:
+) -> tuple[Description, float, Predictions | None, dict[str, str]]:
     training = Sample.of(table)
     model, frequencies = recipe.fit(training), prior(training)
     on_training = Predictions.of(model, training, frequencies)
     direct = on_training if tested is table else None
     if tested is not None and tested is not table:
         direct = Predictions.of(model, Sample.of(tested), frequencies)
-    return model.describe(), float(Scores(on_training).accuracy), direct
+    return model.describe(), float(Scores(on_training).accuracy), direct, model.choices()

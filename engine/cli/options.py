@@ -8,10 +8,12 @@ from fitbench.engine.costs.settings import Costs
 from fitbench.engine.data.files import ReadOptions
 from fitbench.engine.errors import InputError
 from fitbench.engine.evaluation import methods
+from fitbench.engine.hba.settings import PRESETS, Hba
 from fitbench.engine.learners import LEARNERS
 from fitbench.engine.learners.base import Learner
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.export import FORMATS
+from fitbench.engine.sampling import SAMPLERS
 from fitbench.engine.workers import core_count
 
 
@@ -55,6 +57,10 @@ def _add_run_options(command: ArgumentParser) -> None:
     add("--positive", metavar="LABEL", help="default: 1, yes, true or positive, else the rarest")
     add("--costs", metavar="FP,FN,UC", help="score by these costs")
     add("--cost-aware", action="store_true", help="also decide by them")
+    add("--resample", choices=SAMPLERS, help="rebalance the training rows")
+    add("--hba", choices=PRESETS, help="wrap the learner in HBA")
+    add("--tune", action="store_true", help="choose the complexity inside each training fold")
+    add("--select", choices=["forward"], help="choose the attributes inside each training fold")
     add("--recipe", metavar="FILE", help="settings as JSON; other options overrule them")
     testing = command.add_argument_group("how to test")
     add = testing.add_mutually_exclusive_group().add_argument
@@ -92,6 +98,11 @@ def recipe_from(options: Namespace) -> Recipe:
     return recipe.changed(
         preparation=preparation,
         learner=_learner(options, recipe.learner),
+        choosing=recipe.choosing.changed(
+            **_given(options, "select"), **({"tune": "cross-validation"} if options.tune else {})
+        ),
+        sampler=SAMPLERS[options.resample]() if options.resample else recipe.sampler,
+        hba=(recipe.hba or Hba()).changed(preset=options.hba) if options.hba else recipe.hba,
         costs=_costs(options, recipe.costs),
         test=_method(options, recipe.test),
         **_given(options, "seed"),

@@ -80,6 +80,9 @@ class CostAwareModel(Model):
         shares = self.calibration.probabilities(self.base.predict(sample).shares)
         return Prediction(shares, cheapest(shares, self.costs))
 
+    def choices(self) -> dict[str, str]:
+        return self.base.choices()
+
     def describe(self) -> Description:
         return self.base.describe().adding(
             f"Its shares are calibrated on {INNER_FOLDS} inner folds, and each row gets the "

@@ -6,6 +6,7 @@ import numpy as np
 
 from fitbench.engine.data.table import Kind, Table
 from fitbench.engine.errors import InputError
+from fitbench.engine.learners.base import Fit
 from fitbench.engine.settings import Settings
 
 FEW_NUMBERS = 30  # more distinct whole numbers than this are a quantity, not classes
@@ -36,6 +37,10 @@ class Preparation(Settings):
                 group_index=group_index,
             )
         )
+
+    def wrap(self, fit: Fit) -> Fit:
+        """Fit the filters that learn from data on the same rows as the model."""
+        return fit
 
     def apply_to_new_rows(self, source: Table, new: Table) -> Table:
         """Prepare a test file that was read like `source`, keeping every row."""

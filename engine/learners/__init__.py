@@ -9,9 +9,17 @@ from fitbench.engine.learners.majority import Majority
 from fitbench.engine.learners.neighbours import NearestNeighbours
 from fitbench.engine.learners.network import NeuralNetwork
 from fitbench.engine.learners.svm import Svm
+from fitbench.engine.learners.tree.learner import DecisionTree
 
 AnyLearner = (
-    Svm | NeuralNetwork | Logistic | NaiveBayes | NearestNeighbours | RandomForest | Majority
+    DecisionTree
+    | Svm
+    | NeuralNetwork
+    | Logistic
+    | NaiveBayes
+    | NearestNeighbours
+    | RandomForest
+    | Majority
 )
 
 LEARNERS: dict[str, type[AnyLearner]] = {

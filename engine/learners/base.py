@@ -52,6 +52,10 @@ class Model(ABC):
     @abstractmethod
     def describe(self) -> Description: ...
 
+    def choices(self) -> dict[str, str]:
+        """What was chosen from the training rows, for the report's table of folds."""
+        return {}
+
 
 Fit = Callable[[Sample], Model]
 """A way to learn from training rows. Filters, samplers and costs each wrap one in another."""

@@ -7,9 +7,12 @@ from importlib.metadata import version
 import numpy as np
 
 from fitbench.engine.evaluation.scores import Scores, ratio
+from fitbench.engine.reports.choosing import choosing_grids
 from fitbench.engine.reports.grid import Grid
+from fitbench.engine.reports.hba import hba_grids
 from fitbench.engine.reports.intervals import interval_grids
 from fitbench.engine.reports.numbers import fixed, percent, trimmed
+from fitbench.engine.reports.sampling import sampling_grids
 from fitbench.engine.result import Result
 
 UNCLASSIFIED_TITLE = "Unclassified"
@@ -31,9 +34,16 @@ def _run_lines(result: Result) -> Iterator[tuple[str, str]]:
         yield "Left out", ", ".join(left_out)
     if table.group_index is not None:
         yield "Grouped by", table.attributes[table.group_index].name
+    yield from recipe.preparation.lines()
     yield "Scheme", recipe.learner.title
     yield from recipe.learner.lines()
-    if recipe.costs or recipe.preparation.positive:
+    yield from recipe.choosing.lines()
+    if recipe.sampler:
+        yield "Imbalance", recipe.sampler.title
+        yield from recipe.sampler.lines()
+    if recipe.hba:
+        yield from recipe.hba.lines()
+    if recipe.costs or recipe.hba or recipe.preparation.positive:
         yield "Positive class", result.labels[result.positive]
     if recipe.costs:
         yield from recipe.costs.lines()
@@ -114,6 +124,20 @@ def confusion(result: Result, as_percentages: bool = False) -> Grid:
     return Grid("Confusion Matrix", ["True \\ predicted", *actions, "Total"], rows)
 
 
+def wrapper_grids(result: Result) -> list[Grid]:
+    """What the parts around the learner did."""
+    grids = [*choosing_grids(result), *sampling_grids(result), *hba_grids(result)]
+    if result.choices:
+        keys = list(dict.fromkeys(key for each in result.choices for key in each))
+        folds = [*map(str, range(1, len(result.choices))), "All rows"]
+        rows = [
+            [fold, *(each.get(key, "") for key in keys)]
+            for fold, each in zip(folds, result.choices, strict=True)
+        ]
+        grids.append(Grid("Chosen in each fold", ["Fold", *keys], rows))
+    return grids
+
+
 def report_grids(result: Result) -> list[Grid]:
     scores = [summary(result), *interval_grids(result), per_class(result), confusion(result)]
-    return [run_information(result), *scores]
+    return [run_information(result), *wrapper_grids(result), *scores]

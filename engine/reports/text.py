@@ -13,6 +13,7 @@ def text_report(result: Result) -> str:
     sections = {
         "Run information": _information(tables.run_information(result)),
         "Classifier model (full training set)": _model(result),
+        **{grid.title: grid.aligned() for grid in tables.wrapper_grids(result)},
         _heading(result): f"Time taken, the final model included: {result.seconds:.2f} seconds",
         "Summary": _summary(tables.summary(result)),
         **{grid.title: grid.aligned() for grid in interval_grids(result)},

@@ -6,6 +6,11 @@ from fitbench.gui.views.base import Pages
 VIEWS = {
     "Summary": "fitbench.gui.views.summary:SummaryView",
     "Curves": "fitbench.gui.views.curves:CurvesView",
+    "Hyperspheres": "fitbench.gui.views.hba:HypersphereView",
+    "Overfitting": "fitbench.gui.views.overfitting:OverfittingView",
+    "Tree": "fitbench.gui.views.tree.explorer:TreeExplorer",
+    "Regions": "fitbench.gui.views.regions:RegionsView",
+    "Imbalance": "fitbench.gui.views.imbalance:ImbalanceView",
     "Compare": "fitbench.gui.views.compare:CompareView",
     "Predictions": "fitbench.gui.views.predictions:PredictionsView",
 }

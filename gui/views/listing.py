@@ -2,9 +2,10 @@
 
 import io
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent
 
 from fitbench.engine.errors import InputError
@@ -27,44 +28,41 @@ class ListingView(GridView):
         self._state, self._shade = state, shade
         self._unsorted: Listing | None = None
         self.listing: Listing | None = None
+        self._order = 0, False  # the column, and whether descending
         self.cells.text_columns = 0
         self.setSelectionMode(GridView.SelectionMode.SingleSelection)
         header = self.horizontalHeader()
         header.sectionPressed.disconnect()  # or a click would select a million cells
-        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
-        header.setSortIndicatorShown(True)
-        header.sortIndicatorChanged.connect(self._sort)
+        header.sectionClicked.connect(self._sort_by)
 
     def show_listing(self, listing: Listing) -> None:
         """It keeps the order chosen for a listing with the same columns."""
-        header, before = self.horizontalHeader(), self._unsorted
+        if self._unsorted is None or self._unsorted.header != listing.header:
+            self._order = 0, False
         self._unsorted = listing
-        if before is None or before.header != listing.header:
-            with QSignalBlocker(header):
-                header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
-        self._sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
+        self._sort()
 
-    def _sort(self, column: int, order: Qt.SortOrder) -> None:
-        if (listing := self._unsorted) is not None:
-            descending = order == Qt.SortOrder.DescendingOrder
-            self._state.tasks.compute(
-                self, lambda: listing.sorted_by(column, descending), self._show_sorted
-            )
+    def _sort_by(self, column: int) -> None:
+        self._order = column, self._order == (column, False)
+        self._sort()
+
+    def _sort(self) -> None:
+        if self._unsorted is not None:
+            work = partial(self._unsorted.sorted_by, *self._order)
+            self._state.tasks.compute(self, work, self._show_sorted)
 
     def _show_sorted(self, listing: Listing) -> None:
-        self.listing, column = listing, self.currentIndex().column()
-        across = self.horizontalScrollBar().value()
-        self.show_grid(listing.grid(), partial(self._shade, listing))
-        self.setCurrentIndex(self.cells.index(0, column))
+        self.listing, header, (column, descending) = listing, listing.header, self._order
+        header[column] = f"{'↓' if descending else '↑'} {header[column]}"
+        current, across = self.currentIndex().column(), self.horizontalScrollBar().value()
+        self.show_grid(replace(listing.grid(), header=header), partial(self._shade, listing))
+        self.setCurrentIndex(self.cells.index(0, current))
         self.scrollToTop()
         self.horizontalScrollBar().setValue(across)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        header, column = self.horizontalHeader(), self.currentIndex().column()
-        if event.key() == Qt.Key.Key_Space and column >= 0:
-            up, down = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
-            turn = (header.sortIndicatorSection(), header.sortIndicatorOrder()) == (column, up)
-            header.setSortIndicator(column, down if turn else up)
+        if event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
+            self._sort_by(self.currentIndex().column())
         else:
             super().keyPressEvent(event)
 

@@ -2,11 +2,12 @@
 
 from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QSizePolicy
 
 from fitbench.engine.evaluation.scores import ratio
 from fitbench.engine.reports import tables
 from fitbench.engine.reports.grid import Grid
-from fitbench.engine.reports.headline import headline, roc_figure
+from fitbench.engine.reports.headline import Figure, headline, roc_figure
 from fitbench.engine.reports.predictions import confusion_cell
 from fitbench.engine.result import Result
 from fitbench.gui.state import State
@@ -24,8 +25,13 @@ class _HeadlineWithArea(Headline):
     def refresh(self) -> None:
         if result := self.state.selected:
             self.state.tasks.compute(
-                self, lambda: [*headline(result), roc_figure(result)], self._show_figures
+                self, lambda: [*headline(result), roc_figure(result)], self._show_by_length
             )
+
+    def _show_by_length(self, figures: list[Figure]) -> None:
+        self._show_figures(figures)
+        for place, figure in enumerate(figures):
+            self._row.setStretch(place, min(max(len(figure.title), len(figure.detail), 24), 44))
 
 
 class SummaryView(RunView):
@@ -41,6 +47,8 @@ class SummaryView(RunView):
         self.units.activated.connect(self.invalidate)
         self.beta = NumberBox(0.01, 100)
         self.beta.setValue(1)
+        self.beta.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.beta.setFixedWidth(72)
         self.beta.setAccessibleName("β")
         self.beta.setToolTip(tooltip("The F-measure weighs recall β times as much as precision."))
         self.beta.valueChanged.connect(self.invalidate)

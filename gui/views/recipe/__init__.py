@@ -9,7 +9,10 @@ from fitbench.engine.evaluation.methods import AnyMethod
 from fitbench.engine.learners import LEARNERS
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
+from fitbench.gui.views.recipe.choosing import ChoosingForm
 from fitbench.gui.views.recipe.costs import CostsView
+from fitbench.gui.views.recipe.hba import HbaForm
+from fitbench.gui.views.recipe.imbalance import ImbalanceForm
 from fitbench.gui.views.recipe.roles import GroupChoice
 from fitbench.gui.widgets.basic import STRETCH, Notice, button, column, panel, scrolling
 from fitbench.gui.widgets.forms import ChoiceForm, SettingsForm
@@ -32,7 +35,8 @@ class RecipeView(View):
         self._caution = Notice("note", narrow=True)
 
         test = column(self._parts["test"], GroupChoice(state), self._general, gap=5)
-        forms = column(self._parts["learner"], CostsView(state), test, STRETCH, gap=16, margin=10)
+        wrappers = (form(state) for form in (ChoosingForm, ImbalanceForm, CostsView, HbaForm))
+        forms = column(self._parts["learner"], *wrappers, test, STRETCH, gap=12, margin=10)
         footer = column(self._caution, self._problem, self._start, margin=10)
         self.setLayout(column(panel(column((scrolling(forms), 1), footer, gap=0), "card")))
         self.setFixedWidth(296)

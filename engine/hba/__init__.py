@@ -1,0 +1,1 @@
+"""The Homogeneity-Based Algorithm."""

@@ -1,0 +1,1 @@
+"""The decision tree: C4.5 as Weka grows it, and six other ways to prune."""

@@ -1,0 +1,1 @@
+"""Seeing overfitting, and avoiding it."""

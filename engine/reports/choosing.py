@@ -1,0 +1,6 @@
+from fitbench.engine.reports.grid import Grid
+from fitbench.engine.result import Result
+
+
+def choosing_grids(result: Result) -> list[Grid]:
+    return []
