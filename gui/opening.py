@@ -1,5 +1,6 @@
 """Opening a data file. Until it has loaded whole, the window keeps what it had."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
@@ -28,12 +29,24 @@ def _remember(path: Path) -> None:
 class Opener:
     def __init__(self, window: QWidget, state: State) -> None:
         self._window, self._state = window, state
+        self.open_project: Callable[[Path], None] = lambda path: None
+
+    def import_options(self) -> None:
+        pass
+
+    def save_data(self) -> None:
+        pass
 
     def choose(self) -> None:
         if path := ask_to_open(self._window, "Open data"):
             self.open(path)
 
     def open(self, path: Path) -> None:
+        if path.suffix.lower() == ".fitbench":
+            _remember(path)
+            self.open_project(path)
+            return
+
         def read(progress: Progress) -> tuple[Table, Preparation, Table]:
             source = read_table(path, progress=progress)
             return source, Preparation(), Preparation().apply(source)

@@ -39,6 +39,15 @@ class Attribute:
         return self.labels[int(value)]
 
 
+@dataclass(frozen=True)
+class Reading:
+    """How a file was read, so that its test and prediction files are read the same way."""
+
+    options: str = "{}"  # what the user overruled, as JSON
+    spellings: tuple[tuple[str, str], ...] = ()  # columns, each with its decimal mark or date order
+    sheets: tuple[str, ...] = ()  # those that a workbook offers
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """Never changed once made, so anything derived from one can be cached by its identity.
@@ -54,6 +63,7 @@ class Table:
     class_index: int
     group_index: int | None = None  # rows that share this attribute's value stay together
     notes: tuple[str, ...] = ()  # what was assumed or mended on the way here
+    reading: Reading = Reading()
 
     def __len__(self) -> int:
         return len(self.weights)

@@ -1,50 +1,52 @@
 """Reading and writing data files."""
 
-import re
+from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
-from fitbench.engine.data.table import Attribute, Kind, Table
+from fitbench.engine.data.files.arff import read_arff
+from fitbench.engine.data.files.notes import Notes
+from fitbench.engine.data.files.options import Ambiguous, ReadOptions
+from fitbench.engine.data.files.roles import SYNTHETIC_MARK, without_synthetic_rows
+from fitbench.engine.data.files.text import as_utf8, read_bytes
+from fitbench.engine.data.files.writing import write_table
+from fitbench.engine.data.table import Table
 from fitbench.engine.errors import InputError
 from fitbench.engine.progress import Progress, silent
-from fitbench.engine.settings import Settings
 
-SUFFIXES = (".arff",)
-_WORD = re.compile(r"""'((?:\\.|[^'\\])*)'|"((?:\\.|[^"\\])*)"|(%.*|[{}]|[^\s,{}%]+)""")
+__all__ = [
+    "SUFFIXES",
+    "SYNTHETIC_MARK",
+    "Ambiguous",
+    "ReadOptions",
+    "read_like",
+    "read_table",
+    "write_table",
+]
 
-
-class ReadOptions(Settings):
-    pass
-
-
-class Ambiguous(InputError):
-    key: str
-    choices: dict[str, str]
+SUFFIXES = (".arff", ".arff.gz")
 
 
 def read_table(
     path: Path | str, options: ReadOptions | None = None, progress: Progress = silent
 ) -> Table:
-    attributes, rows = [], []
-    for line in Path(path).read_text("latin-1").splitlines():
-        words = [a or b or c for a, b, c in _WORD.findall(line) if not c.startswith("%")]
-        if words and words[0].lower() == "@attribute":
-            labels = tuple(words[3:-1]) if words[2] == "{" else ()
-            attributes.append(Attribute(words[1], Kind.NOMINAL if labels else Kind.NUMERIC, labels))
-        elif words and not words[0].startswith("@"):
-            rows.append(
-                [
-                    np.nan if word == "?" else a.labels.index(word) if a.labels else float(word)
-                    for a, word in zip(attributes, words, strict=True)
-                ]
-            )
-    values = np.array(rows, float, order="F")
-    name = Path(path).stem
-    return Table(name, tuple(attributes), values, np.ones(len(rows)), len(attributes) - 1)
+    path, notes = Path(path), Notes()
+    try:
+        data = as_utf8(read_bytes(path, progress), options and options.encoding, notes)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    table = read_arff(path.stem, data, notes, lambda share: progress("Reading", share))
+    return without_synthetic_rows(replace(table, notes=notes.sentences()))
 
 
-def read_like(path: Path | str, training: Table, progress: Progress = silent) -> Table:
+def read_like(
+    path: Path | str,
+    training: Table,
+    progress: Progress = silent,
+    *,
+    optional: Collection[str] = (),
+    options: ReadOptions | None = None,
+) -> Table:
     table = read_table(path)
     if table.attributes != training.attributes:
         raise InputError(f"{table.name} does not have the attributes of {training.name}.")

@@ -1,0 +1,26 @@
+"""How much can be opened. Each limit is checked before the memory is spent."""
+
+from fitbench.engine.errors import InputError
+
+MAX_BYTES = 2 * 1024**3
+MAX_CELLS = 200_000_000
+MAX_ATTRIBUTES = 20_000
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(
+            f"It holds more than the limit of {MAX_BYTES / 1024**3:g} GB. Open a sample of its rows."
+        )
+
+
+def check_shape(rows: int, attributes: int) -> None:
+    if attributes > MAX_ATTRIBUTES:
+        raise InputError(
+            f"It has more than the limit of {MAX_ATTRIBUTES:,} attributes. Remove some first."
+        )
+    if rows * attributes > MAX_CELLS:
+        raise InputError(
+            f"Its {rows:,} rows of {attributes:,} attributes are more than the limit of "
+            f"{MAX_CELLS:,} cells. Open a sample of its rows."
+        )

@@ -1,0 +1,65 @@
+"""What columns are called, and which of them are not there to be learned from."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from fitbench.engine.arrays import Floats
+from fitbench.engine.data.files.notes import Notes, quoted
+from fitbench.engine.data.table import Table
+
+SYNTHETIC_MARK = "fitbench_synthetic"
+_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|#")
+_ID_WORDS = {"id", "uuid", "guid", "identifier", "mrn", "ssn"}
+_ID_NAMES = re.compile(
+    r"(row|record|case|patient|subject|sample|serial|customer|account|participant|user)"
+    r"(id|no|nr|num|number|#)|rownames?|unnamed"
+)
+
+
+def looks_like_id(name: str) -> bool:
+    """True for `id`, `PatientID` and `case no`, but not for `acid` or `has_id`."""
+    words = [word.lower() for word in _WORDS.findall(name)]
+    if not words or words[0] in ("has", "is"):
+        return False
+    return bool({words[0], words[-1]} & _ID_WORDS or _ID_NAMES.fullmatch("".join(words)))
+
+
+def counts_rows(values: Floats) -> bool:
+    return len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+
+
+def distinct_names(names: Sequence[str], notes: Notes) -> list[str]:
+    taken, given = set(names), dict[str, None]()
+    for name in names:
+        new, number = name, 1
+        while new in given or (new != name and new in taken):
+            new = f"{name} ({(number := number + 1)})"
+        if new != name:
+            notes.add(f"Another column is also called {quoted(name)}: renamed to {quoted(new)}")
+        given[new] = None
+    return list(given)
+
+
+def without_synthetic_rows(table: Table) -> Table:
+    """Rows made by resampling would leak into the test folds, so they are never read back."""
+    names = [attribute.name for attribute in table.attributes]
+    if SYNTHETIC_MARK not in names or len(names) == 1:
+        return table
+    index = names.index(SYNTHETIC_MARK)
+    yes = [code for code, label in enumerate(table.attributes[index].labels) if label == "yes"]
+    real = ~np.isin(table.values[:, index], yes)
+    note = (
+        f"Set aside {int((~real).sum()):,} synthetic rows and the column {quoted(SYNTHETIC_MARK)} "
+        "that marks them: testing on them would flatter a model."
+    )
+    return replace(
+        table,
+        attributes=table.attributes[:index] + table.attributes[index + 1 :],
+        values=np.asfortranarray(np.delete(table.values[real], index, axis=1)),
+        weights=table.weights[real],
+        class_index=len(names) - 2,
+        notes=(*table.notes, note),
+    )

@@ -1,0 +1,60 @@
+"""From a file to its text."""
+
+import gzip
+import re
+from pathlib import Path
+
+from fitbench.engine.data.files import limits
+from fitbench.engine.data.files.notes import Notes, quoted
+from fitbench.engine.errors import InputError
+from fitbench.engine.progress import Progress
+
+_CHUNK = 1 << 24
+
+
+def read_bytes(path: Path, progress: Progress) -> bytes:
+    limits.check_bytes(path.stat().st_size)
+    if path.suffix.lower() != ".gz":
+        return path.read_bytes()
+    with gzip.open(path) as packed:
+        size = 0  # measured first, so that too large a file is refused without being kept
+        while chunk := packed.read(_CHUNK):
+            progress(f"Unpacking {path.name}", 0)
+            limits.check_bytes(size := size + len(chunk))
+        packed.seek(0)
+        return packed.read(size)
+
+
+def as_utf8(data: bytes, encoding: str | None, notes: Notes) -> bytes:
+    """The text as UTF-8 with plain line ends, which is what the parsers take."""
+    if encoding or not data.isascii():
+        data = _decoded(data, encoding, notes).removeprefix("\ufeff").encode()
+    if b"\0" in data:
+        raise InputError("It is not text. If it should be, name its encoding, such as utf-16-le.")
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+
+
+def _decoded(data: bytes, encoding: str | None, notes: Notes) -> str:
+    from charset_normalizer import from_bytes
+
+    if encoding:
+        try:
+            return data.decode(encoding)
+        except (LookupError, ValueError):
+            raise InputError(
+                f"It is not text in the encoding {quoted(encoding)}. Name another encoding."
+            ) from None
+    found = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if found is None:
+        raise InputError(
+            "It is not UTF-8, UTF-16 or Western text. Name its encoding, such as cp1251 or shift_jis."
+        )
+    text = str(found)
+    if found.encoding == "cp1252" and (accent := re.search(r"[^\0-\x7f]", text)):
+        around = text[max(accent.start() - 20, 0) : accent.end() + 20]
+        word = re.findall(r"\w*[^\0-\x7f]\w*", around)[0]
+        notes.add(
+            f"Read as Windows-1252 text. If {quoted(word)} looks wrong, name another encoding",
+            [text.count("\n", 0, accent.start()) + 1],
+        )
+    return text
