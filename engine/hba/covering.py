@@ -1,0 +1,58 @@
+"""What is kept of one set of training rows, and of the rows that try it out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fitbench.engine.arrays import Ints
+from fitbench.engine.data.sample import Sample
+from fitbench.engine.data.table import Table
+from fitbench.engine.hba.candidates import Candidates, Ground, Rules, find_candidates
+from fitbench.engine.hba.space import Space
+from fitbench.engine.learners.base import Model
+from fitbench.engine.learners.encoding import Encoder
+
+MOST_ROWS = 5_000  # that spheres are built from, and that thresholds are tried on
+
+
+def thinned(classes: Ints, most: int, seed: int) -> Ints:
+    """The positions of a stratified sample, or of all rows if there are few enough."""
+    if len(classes) <= most:
+        return np.arange(len(classes))
+    shuffled = np.random.default_rng(seed).permutation(len(classes))
+    by_class = shuffled[np.argsort(classes[shuffled], stable=True)]
+    return np.sort(by_class[np.linspace(0, len(classes) - 1, most).astype(np.intp)])
+
+
+@dataclass(frozen=True)
+class Covering:
+    rows: Ints  # in the table
+    answers: Ints  # the base learner's
+    members: Ints  # the positions in `rows` that spheres are built from
+    unit: float
+    candidates: Candidates
+
+    @classmethod
+    def of(cls, base: Model, sample: Sample, rules: Rules, seed: int) -> "Covering":
+        members = thinned(sample.classes, MOST_ROWS, seed)
+        space, answers = Space.of(sample, members), base.predict(sample).decisions
+        everyone = ground(space, sample, answers)
+        candidates = find_candidates(everyone.take(members), everyone, rules)
+        return cls(sample.rows, answers, members, space.unit, candidates)
+
+    def space(self, table: Table) -> Space:
+        return Space(Encoder.of(Sample(table, self.rows)), self.unit)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Calibration rows, which neither the covering nor its base learner has seen."""
+
+    covering: Covering
+    rows: Ints  # in the table
+    answers: Ints  # the base learner's
+    fallback: Ints  # the action for a row that no sphere decides
+
+
+def ground(space: Space, sample: Sample, answers: Ints) -> Ground:
+    return Ground(sample.rows, space.points(sample), sample.classes, answers)
