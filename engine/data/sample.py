@@ -30,7 +30,8 @@ class Sample:
 
     def labelled(self) -> "Sample":
         """The rows that can teach: they have a class and some weight."""
-        return self.take((self.classes != NO_CLASS) & (self.weights > 0))
+        teaches = (self.classes != NO_CLASS) & (self.weights > 0)
+        return self if teaches.all() else self.take(teaches)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -49,7 +50,7 @@ class Sample:
     @cached_property
     def classes(self) -> Ints:
         column = self.column(self.table.class_index)
-        return np.where(np.isnan(column), NO_CLASS, column).astype(np.intp)
+        return np.fmax(column, NO_CLASS).astype(np.intp)
 
     @cached_property
     def weights(self) -> Floats:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 import numpy as np
 
@@ -72,7 +73,7 @@ class Table:
     def class_attribute(self) -> Attribute:
         return self.attributes[self.class_index]
 
-    @property
+    @cached_property
     def inputs(self) -> list[int]:
         """The attributes that learners may look at."""
         return [

@@ -50,7 +50,9 @@ class Objective:
             for block in blocks(len(widest), len(points)):
                 squares = squared_distances(part.spheres.centres[block], points)
                 within = squares <= widest[block, None]
-                reachable.append((within.sum(axis=1), earlier + within.nonzero()[1], squares[within]))
+                reachable.append(
+                    (within.sum(axis=1), earlier + within.nonzero()[1], squares[within])
+                )
             earlier += len(points)
         self._counts, self._rows, self._squares = map(np.concatenate, zip(*reachable, strict=True))
         self._spheres = np.repeat(np.arange(len(self._counts)), self._counts)

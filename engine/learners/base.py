@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from fitbench.engine.arrays import Floats, Ints
 from fitbench.engine.data.sample import Sample
@@ -32,10 +32,14 @@ class Prediction:
 class Description:
     """A fitted model as plain data, which the window can hold without numba or scikit-learn."""
 
-    text: str
+    summary: str = ""  # of a model that is no tree
     tree: "Tree | None" = None
     remarks: tuple[str, ...] = ()  # paragraphs from whatever wraps the learner
     details: tuple[object, ...] = ()  # for views: frozen dataclasses of plain values and arrays
+
+    @property
+    def text(self) -> str:
+        return self.summary if self.tree is None else self.tree.text()
 
     def detail(self, kind: type[T]) -> T | None:
         return next((each for each in self.details if isinstance(each, kind)), None)
@@ -76,6 +80,15 @@ class Learner(Settings):
     def name(self) -> str:
         """A few words for the run list."""
         return self.title
+
+    @property
+    def complexity(self) -> dict[str, tuple[float, ...]]:
+        """The settings that govern overfitting, each with values from simple to complex."""
+        return {}
+
+    def at(self, key: str, value: float) -> Self:
+        """This learner at one point of a fitting graph."""
+        return self.changed(**{key: value})
 
     @abstractmethod
     def fit(self, sample: Sample, seed: int) -> Model:

@@ -111,6 +111,10 @@ class RandomForest(WrappedLearner):
     def name(self) -> str:
         return "Forest"
 
+    @property
+    def complexity(self) -> dict[str, tuple[float, ...]]:
+        return {"max_depth": (1, 2, 3, 5, 8, 12, 20, 40)}
+
     def _fit(self, training: Training) -> Fitted:
         from sklearn import config_context
         from sklearn.tree import DecisionTreeClassifier

@@ -52,6 +52,10 @@ class Logistic(WrappedLearner):
     def name(self) -> str:
         return "Logistic"
 
+    @property
+    def complexity(self) -> dict[str, tuple[float, ...]]:
+        return {"c": (0.0001, 0.001, 0.01, 0.03, 0.1, 0.3, 1, 10, 100, 10_000)}
+
     def _fit(self, training: Training) -> Fitted:
         from sklearn.linear_model import LogisticRegression
 

@@ -77,6 +77,10 @@ class NearestNeighbours(WrappedLearner):
     def name(self) -> str:
         return f"{self.k}-NN"
 
+    @property
+    def complexity(self) -> dict[str, tuple[float, ...]]:
+        return {"k": (101, 51, 31, 21, 15, 9, 7, 5, 3, 1)}
+
     def _fit(self, training: Training) -> Fitted:
         # Where too many rows tie, the first ones vote, and files are often sorted by class.
         order = np.random.default_rng(training.seed).permutation(len(training))

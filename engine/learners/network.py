@@ -73,6 +73,10 @@ class NeuralNetwork(WrappedLearner):
     def name(self) -> str:
         return "Network"
 
+    @property
+    def complexity(self) -> dict[str, tuple[float, ...]]:
+        return {"hidden_units": (1, 2, 4, 8, 16, 32, 64), "penalty": (100, 30, 10, 3, 1, 0.1, 0.01)}
+
     def _fit(self, training: Training) -> Fitted:
         from sklearn.neural_network import MLPClassifier
 

@@ -106,6 +106,13 @@ class Svm(WrappedLearner):
     def name(self) -> str:
         return "SVM" if self.kernel == "rbf" else f"{self.kernel.capitalize()} SVM"
 
+    @property
+    def complexity(self) -> dict[str, tuple[float, ...]]:
+        return {
+            "c": (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 1000),
+            "gamma": (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10),
+        }
+
     def caution(self, sample: Sample) -> Caution | None:
         rows = len(sample)
         if self.kernel == "linear" or rows <= STORED_KERNEL_ROWS:

@@ -1,2 +1,154 @@
+"""A finished tree as plain arrays, and as text."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from fitbench.engine.arrays import Floats, Ints
+from fitbench.engine.data.table import Attribute, Kind, Table
+from fitbench.engine.learners.tree.kernels import SLACK
+from fitbench.engine.learners.tree.kernels.routing import Nodes
+from fitbench.engine.reports.numbers import trimmed
+
+
+def children_of(nodes: Nodes, parents: Ints) -> Ints:
+    widths = nodes.widths[parents]
+    return np.repeat(nodes.firsts[parents] - widths.cumsum() + widths, widths) + np.arange(
+        widths.sum()
+    )
+
+
+def levels(nodes: Nodes) -> Iterator[Ints]:
+    """The nodes that can be reached, from the root down."""
+    level = np.zeros(1, np.intp)
+    while len(level):
+        yield level
+        level = children_of(nodes, level)
+
+
+def depths(nodes: Nodes) -> Ints:
+    found = np.zeros(len(nodes.tests), np.intp)
+    for depth, level in enumerate(levels(nodes)):
+        found[level] = depth
+    return found
+
+
+def parents_of(nodes: Nodes) -> Ints:
+    """The root, and a node that is cut off, have 0."""
+    everyone, found = np.arange(len(nodes.tests)), np.zeros(len(nodes.tests), np.intp)
+    found[children_of(nodes, everyone)] = np.repeat(everyone, nodes.widths)
+    return found
+
+
+def leaf_labels(nodes: Nodes) -> Ints:
+    """The first heaviest class. An empty node has its parent's."""
+    counts = nodes.counts
+    own = (counts >= counts.max(axis=1, keepdims=True) - SLACK).argmax(axis=1)
+    return np.where(counts.sum(axis=1) > SLACK, own, own[parents_of(nodes)])
+
+
+def weight_text(weight: float) -> str:
+    return repr(math.floor(100 * weight + 0.5) / 100)
+
+
+@dataclass(frozen=True, eq=False)
 class Tree:
-    pass
+    """The arrays are those of `Nodes`."""
+
+    attributes: tuple[Attribute, ...]  # the table's
+    labels: tuple[str, ...]
+    tests: Ints
+    thresholds: Floats
+    firsts: Ints
+    widths: Ints
+    counts: Floats
+    tiny_columns: tuple[int, ...] = ()  # the attributes whose thresholds need all their digits
+
+    @property
+    def nodes(self) -> Nodes:
+        return Nodes(self.tests, self.thresholds, self.firsts, self.widths, self.counts)
+
+    @property
+    def size(self) -> int:
+        return len(self.tests)
+
+    @property
+    def leaves(self) -> int:
+        return int((self.widths == 0).sum())
+
+    @cached_property
+    def parents(self) -> Ints:
+        return parents_of(self.nodes)
+
+    @cached_property
+    def depths(self) -> Ints:
+        return depths(self.nodes)
+
+    @cached_property
+    def answers(self) -> Ints:
+        return leaf_labels(self.nodes)
+
+    @cached_property
+    def weights(self) -> Floats:
+        return self.counts.sum(axis=1)
+
+    @cached_property
+    def errors(self) -> Floats:
+        """Of each node, were it a leaf."""
+        return self.weights - self.counts[np.arange(self.size), self.answers]
+
+    def children(self, node: int) -> range:
+        return range(self.firsts[node], self.firsts[node] + self.widths[node])
+
+    def path(self, node: int) -> list[int]:
+        """From below the root down to the node."""
+        steps = []
+        while node:
+            steps.append(node)
+            node = int(self.parents[node])
+        return steps[::-1]
+
+    def depth_first(self) -> Iterator[int]:
+        waiting = [0]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting.extend(reversed(self.children(node)))
+
+    def attribute_name(self, node: int) -> str:
+        return self.attributes[self.tests[node]].name
+
+    def condition(self, child: int) -> str:
+        """What its parent's test answered, such as “<= 0.6”."""
+        parent = self.parents[child]
+        attribute, branch = self.attributes[self.tests[parent]], child - self.firsts[parent]
+        if attribute.is_nominal:
+            return f"= {attribute.labels[branch]}"
+        threshold = self.thresholds[parent]
+        exact = attribute.kind is Kind.DATE or self.tests[parent] in self.tiny_columns
+        return f"{'>' if branch else '<='} {attribute.text(threshold) if exact else trimmed(threshold, 6)}"
+
+    def leaf_text(self, node: int) -> str:
+        errors = f"/{weight_text(self.errors[node])}" if self.errors[node] > SLACK else ""
+        return f"{self.labels[self.answers[node]]} ({weight_text(self.weights[node])}{errors})"
+
+    def text(self) -> str:
+        def line(node: int) -> str:
+            ending = "" if self.widths[node] else f": {self.leaf_text(node)}"
+            test = f"{self.attribute_name(self.parents[node])} {self.condition(node)}"
+            return "|   " * (self.depths[node] - 1) + test + ending
+
+        return "\n".join(map(line, filter(None, self.depth_first()))) or f": {self.leaf_text(0)}"
+
+    def rows_at(self, node: int, table: Table) -> Ints:
+        """Those that reach the node, wholly or, through an unknown value, in part."""
+        rows = np.arange(len(table))
+        for step in self.path(node):
+            parent = self.parents[step]
+            values, threshold = table.values[:, self.tests[parent]][rows], self.thresholds[parent]
+            branches = values if np.isnan(threshold) else values > threshold
+            goes_everywhere = np.isnan(values) & (self.weights[step] > SLACK)
+            rows = rows[(branches == step - self.firsts[parent]) | goes_everywhere]
+        return rows

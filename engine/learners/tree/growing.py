@@ -1,0 +1,125 @@
+"""Gathering what the kernels need to grow a tree on some rows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+
+from fitbench.engine.data.sample import Sample
+from fitbench.engine.learners.tree.compiling import call
+from fitbench.engine.learners.tree.kernels import OUT_OF_ROOM
+from fitbench.engine.learners.tree.kernels.growing import Contests, Inputs, grow
+from fitbench.engine.learners.tree.kernels.lists import GAP, Lists
+from fitbench.engine.learners.tree.kernels.routing import Nodes, Pile
+from fitbench.engine.learners.tree.kernels.splitting import Bench, Rules
+from fitbench.engine.learners.tree.sorting import Coded, coded, columns_of
+
+MANY_LABELS = 0.3  # per row; such an attribute's gain would distort the average
+RECORDED_OFFERS = 250_000
+
+T = TypeVar("T")
+_integers = partial(np.empty, dtype=np.int64)
+
+
+def with_room(attempt: Callable[[int], T | None]) -> T:
+    """Unknown values and many labels can need more room than is usual, so try again with more."""
+    room = 1
+    while (outcome := attempt(room)) is None:
+        room *= 3
+    return outcome
+
+
+@dataclass(frozen=True)
+class Ground:
+    """Rows to grow or prune on."""
+
+    sample: Sample
+    labelled: Sample
+    coded: Coded
+
+    @classmethod
+    def of(cls, sample: Sample) -> "Ground":
+        table, rows = sample.table, sample.rows
+        repeats = (rows[1:] <= rows[:-1]).any() and np.bincount(rows).max() > 1
+        if repeats or len(rows) < len(table) / 10:  # quicker to sort than to filter
+            values = np.asfortranarray(table.values[rows])
+            sample = Sample.of(replace(table, values=values, weights=sample.weights))
+        return cls(sample, sample.labelled(), coded(sample.table))
+
+    @property
+    def cells(self) -> int:
+        return self.sample.table.values.size
+
+    def pile(self, nodes: int, widest: int, room: int) -> Pile:
+        size, table = len(self.labelled), self.sample.table
+        rows, weights = np.empty(16 * size * room, np.uint32), np.empty(16 * size * room)
+        rows[:size], weights[:size] = self.labelled.rows, self.labelled.weights
+        starts, ends, tops, stack = _integers((4, nodes + 1))
+        starts[0], ends[0], tops[0] = 0, size, size
+        by_row = columns_of(table), self.coded.classes, np.empty(len(table), np.int32)
+        by_branch = np.empty(widest), _integers(widest)
+        return Pile(*by_row, rows, weights, starts, ends, tops, stack, *by_branch)
+
+
+@dataclass(frozen=True)
+class Grown:
+    ground: Ground
+    nodes: Nodes
+    contests: Contests
+    tiny_columns: tuple[int, ...]  # measured in such small units that they have a gap of their own
+
+    @classmethod
+    def of(cls, sample: Sample, rules: Rules) -> "Grown":
+        ground = Ground.of(sample)
+        return with_room(partial(_grow, ground, _inputs(ground), rules))
+
+
+def _inputs(ground: Ground) -> Inputs:
+    table, codes = ground.sample.table, ground.coded
+    columns = np.array(table.inputs, np.int64)
+    labels = codes.labels[columns]
+    is_averaged = labels < MANY_LABELS * len(ground.sample) - 1e-6
+    is_averaged |= not is_averaged.any()
+    places = np.where(labels < 0, np.cumsum(labels < 0) - 1, codes.places[columns])
+    in_sample, teaches = np.zeros((2, len(table)), np.uint8)
+    in_sample[ground.sample.rows] = teaches[ground.labelled.rows] = 1
+    nominal = places[labels >= 0].astype(np.uint32), codes.cells, codes.cell_starts
+    return Inputs(columns, labels, is_averaged, places, *nominal, in_sample, teaches)
+
+
+def _grow(ground: Ground, inputs: Inputs, rules: Rules, room: int) -> Grown | None:
+    codes, size, classes = ground.coded, len(ground.labelled), len(ground.sample.labels)
+    widest = int(inputs.labels.max(initial=2))
+    most = 2 * (size + widest) * room
+    tests, firsts, widths, blocks, contest_of = _integers((5, most))
+    nodes = Nodes(tests, np.empty(most), firsts, widths, np.empty((most, classes)))
+
+    numeric = inputs.columns[inputs.labels < 0]
+    listed = int(np.diff(codes.sorted.entry_starts)[numeric].sum())
+    entries = _integers(6 * (listed + size + 16 * (len(numeric) + 1)) * room)
+    lists = Lists(numeric, entries, blocks, _integers(2), _integers(widest), np.empty(len(numeric)))
+    bench = Bench(
+        codes.xlogx,
+        np.empty(len(ground.sample.table)),
+        np.empty(classes, np.uint32),
+        *np.empty((4, classes)),
+        *np.empty((2, size + 1)),
+        _integers(size + 1),
+        np.zeros(codes.cell_starts[-1]),
+    )
+    kept = min(RECORDED_OFFERS // max(len(inputs.columns), 1), most)
+    least_weight = 10 * ground.labelled.weights.sum() / kept if size > kept else 0.0
+    offers = np.empty((kept + 1, len(inputs.columns), 4))
+    contests = Contests(offers, contest_of, np.empty(most), float(least_weight))
+
+    pile = ground.pile(most, widest, room)
+    count = call(
+        grow, ground.cells, codes.sorted, inputs, rules, nodes, pile, lists, bench, contests
+    )
+    if count == OUT_OF_ROOM:
+        return None
+    used = offers[: contest_of[:count].max() + 1], contest_of[:count].copy(), contests.gains[:count]
+    tiny = tuple(numeric[lists.gaps < GAP].tolist())
+    return Grown(ground, Nodes(*(each[:count] for each in nodes)), Contests(*used, 0.0), tiny)

@@ -1,0 +1,204 @@
+"""Growing a tree, depth first."""
+
+import math
+from typing import NamedTuple
+
+from fitbench.engine.learners.tree.kernels import OUT_OF_ROOM, SLACK, Array, kernel
+from fitbench.engine.learners.tree.kernels.lists import (
+    Lists,
+    Sorted,
+    deal,
+    distinct_of,
+    list_of,
+    list_root,
+    release,
+)
+from fitbench.engine.learners.tree.kernels.routing import (
+    Nodes,
+    Pile,
+    route,
+    tally,
+    weight_and_errors,
+)
+from fitbench.engine.learners.tree.kernels.splitting import (
+    GAIN,
+    IS_CANDIDATE,
+    MIDPOINT,
+    MISSING_RANK,
+    RANK_SHIFT,
+    ROW_MASK,
+    SPLIT_INFORMATION,
+    Bench,
+    Here,
+    Rules,
+    offer_nominal,
+    offer_numeric,
+)
+
+NO_CONTEST = -1
+
+
+class Inputs(NamedTuple):
+    columns: Array
+    labels: Array  # by input: how many, or −1 for a numeric one
+    is_averaged: Array  # by input: whether its gain counts towards the average
+    places: Array  # by input: its list, or its column of `cells`
+    nominal: Array  # the columns of `cells` in use
+    cells: Array  # rows × nominal attributes: where the row's label begins in the histogram
+    cell_starts: Array
+    in_sample: Array  # by row
+    teaches: Array  # by row: it has a class and a weight too
+
+
+class Contests(NamedTuple):
+    """Every input's offer at the nodes of at least `least_weight`, while there is room."""
+
+    offers: Array  # contests × inputs × figures; the last contest is scratch space
+    of_node: Array
+    gains: Array  # by node: the winner's
+    least_weight: float
+
+
+@kernel
+def grow(
+    table: Sorted,
+    inputs: Inputs,
+    rules: Rules,
+    nodes: Nodes,
+    pile: Pile,
+    lists: Lists,
+    bench: Bench,
+    contests: Contests,
+) -> int:
+    """Grow from the root's rows. Gives the number of nodes."""
+    list_root(lists, table, inputs.teaches, pile.ends[0])
+    pile.stack[0], size, recorded = 0, 1, 0
+    height = 1 if _open_leaf(nodes, pile, contests, 0, rules) else 0
+    while height:
+        height -= 1
+        node = pile.stack[height]
+        here = _survey(nodes, pile, node, inputs, bench)
+        offers = contests.offers[len(contests.offers) - 1]
+        if here.weight >= contests.least_weight and recorded + 1 < len(contests.offers):
+            offers, contests.of_node[node] = contests.offers[recorded], recorded
+            recorded += 1
+        _collect_offers(offers, table, inputs, rules, pile, lists, bench, node, here)
+        winner = _winner(offers, inputs.is_averaged, rules.by_ratio)
+        if winner < 0:
+            release(lists, node)
+            continue
+        column, width, threshold = inputs.columns[winner], inputs.labels[winner], math.nan
+        if width < 0:
+            width, threshold = 2, _threshold(table, inputs, column, offers[winner, MIDPOINT])
+        nodes.tests[node], nodes.thresholds[node] = column, threshold
+        nodes.firsts[node], nodes.widths[node] = size, width
+        contests.gains[node] = offers[winner, GAIN]
+        if size + width > len(nodes.tests) or not route(nodes, pile, node):
+            return OUT_OF_ROOM
+        waiting = height
+        for branch in range(width):
+            can_split = _open_leaf(nodes, pile, contests, size + branch, rules)
+            pile.stack[height], lists.steps[branch] = size + branch, 1 if can_split else 0
+            height += lists.steps[branch]
+        size += width
+        if height == waiting:
+            release(lists, node)
+        elif not deal(lists, nodes, pile, node):
+            return OUT_OF_ROOM
+    return size
+
+
+@kernel
+def _open_leaf(nodes: Nodes, pile: Pile, contests: Contests, node: int, rules: Rules) -> bool:
+    """Start a node as a leaf. True if it may be split."""
+    nodes.tests[node] = nodes.firsts[node] = nodes.widths[node] = 0
+    nodes.thresholds[node] = contests.gains[node] = 0
+    contests.of_node[node] = NO_CONTEST
+    tally(pile, node, nodes.counts[node])
+    weight, errors = weight_and_errors(nodes.counts[node])
+    return weight >= 2 * rules.min_leaf - SLACK and errors > SLACK
+
+
+@kernel
+def _survey(nodes: Nodes, pile: Pile, node: int, inputs: Inputs, bench: Bench) -> Here:
+    """Note the rows' weights, and count all the nominal attributes, in one pass."""
+    whole, counts, present, weight = True, nodes.counts[node], 0, 0.0
+    for place in range(pile.starts[node], pile.ends[node]):
+        row, part = pile.rows[place], pile.weights[place]
+        bench.weights[row], whole = part, whole and part == 1
+        cells, histogram = inputs.cells[row], bench.histogram[pile.classes[row] :]
+        for column in inputs.nominal:
+            histogram[cells[column]] += part
+    for label in range(len(counts)):
+        if counts[label]:
+            bench.present[present] = label
+            present, weight = present + 1, weight + counts[label]
+    return Here(counts, present, pile.ends[node] - pile.starts[node], weight, whole)
+
+
+@kernel
+def _collect_offers(
+    offers: Array,
+    table: Sorted,
+    inputs: Inputs,
+    rules: Rules,
+    pile: Pile,
+    lists: Lists,
+    bench: Bench,
+    node: int,
+    here: Here,
+) -> None:
+    rows = pile.rows[pile.starts[node] : pile.ends[node]]
+    for position, column in enumerate(inputs.columns):
+        labels, place = inputs.labels[position], inputs.places[position]
+        gain, information, midpoint, is_candidate = 0.0, 0.0, math.nan, False
+        if labels >= 0:
+            start, cells = inputs.cell_starts[place], inputs.cells[:, place]
+            gain, information, is_candidate = offer_nominal(
+                start, labels, cells, rows, here, rules, bench
+            )
+        elif len(entries := list_of(lists, node, place)):
+            distinct, crowd = distinct_of(table, column), table.crowds[column]
+            gain, information, midpoint = offer_numeric(
+                entries, distinct, crowd, lists.gaps[place], here, rules, bench
+            )
+            is_candidate = gain > SLACK
+        offers[position, GAIN], offers[position, SPLIT_INFORMATION] = gain, information
+        offers[position, MIDPOINT], offers[position, IS_CANDIDATE] = midpoint, is_candidate
+
+
+@kernel
+def _winner(offers: Array, is_averaged: Array, by_ratio: bool) -> int:
+    """By gain ratio, among those of at least average gain; or else simply by gain."""
+    total, count = 0.0, 0
+    for position in range(len(offers)):
+        if offers[position, IS_CANDIDATE] and is_averaged[position]:
+            total, count = total + offers[position, GAIN], count + 1
+    if by_ratio and not count:
+        return -1
+    winner, best = -1, 0.0
+    for position in range(len(offers)):
+        merit, information = offers[position, GAIN], offers[position, SPLIT_INFORMATION]
+        if by_ratio:
+            enough = merit >= total / count - 1e-3 and information > 0
+            merit = merit / information if enough else 0.0
+        if offers[position, IS_CANDIDATE] and merit > best + SLACK:
+            winner, best = position, merit
+    return winner
+
+
+@kernel
+def _threshold(table: Sorted, inputs: Inputs, column: int, midpoint: float) -> float:
+    """The largest value among all the training rows that does not exceed the midpoint."""
+    entries = table.entries[table.entry_starts[column] : table.entry_starts[column + 1]]
+    distinct, low, high = distinct_of(table, column), 0, len(entries)
+    while low < high:
+        middle = (low + high) // 2
+        rank = entries[middle] >> RANK_SHIFT
+        if rank != MISSING_RANK and distinct[rank] <= midpoint:
+            low = middle + 1
+        else:
+            high = middle
+    while low and not inputs.in_sample[entries[low - 1] & ROW_MASK]:
+        low -= 1
+    return distinct[entries[low - 1] >> RANK_SHIFT if low else 0]

@@ -1,0 +1,138 @@
+"""Each waiting node's sorted lists, which are dealt to its children without sorting again.
+
+A node's block holds where each list begins, where the last ends, and then the lists. Blocks are
+stacked in the two halves of one array, and children go in the half that their parent is not in.
+"""
+
+from typing import NamedTuple
+
+from fitbench.engine.learners.tree.kernels import Array, kernel
+from fitbench.engine.learners.tree.kernels.routing import UNKNOWN, Nodes, Pile
+from fitbench.engine.learners.tree.kernels.splitting import MISSING_RANK, RANK_SHIFT, ROW_MASK
+
+GAP = 1e-5  # values no further apart than this count as equal
+TINY_SPAN = 1e-3
+NO_BLOCK = -1
+_BIN = 0  # the one place where the entries of leaves are dropped
+
+
+class Sorted(NamedTuple):
+    """A table's columns. A nominal one has no entries and no distinct values."""
+
+    entries: Array
+    entry_starts: Array
+    distinct: Array
+    distinct_starts: Array
+    crowds: Array  # the most steps in rank that fit within GAP
+    is_fine: Array  # some values are within TINY_SPAN
+
+
+class Lists(NamedTuple):
+    columns: Array  # those listed
+    entries: Array
+    blocks: Array  # by node
+    heights: Array  # of the two halves
+    steps: Array  # by branch: 1, or 0 for a leaf
+    gaps: Array  # by list
+
+
+@kernel
+def list_of(lists: Lists, node: int, position: int) -> Array:
+    header = lists.blocks[node] + position
+    return lists.entries[lists.entries[header] : lists.entries[header + 1]]
+
+
+@kernel
+def distinct_of(table: Sorted, column: int) -> Array:
+    return table.distinct[table.distinct_starts[column] : table.distinct_starts[column + 1]]
+
+
+@kernel
+def list_root(lists: Lists, table: Sorted, teaches: Array, size: int) -> None:
+    """Filter the table's lists. `teaches` is 1 for each of the root's `size` rows."""
+    lists.blocks[0] = block = _BIN + 1
+    lists.heights[1] = len(lists.entries) // 2
+    lists.entries[block] = free = block + len(lists.columns) + 1
+    for position, column in enumerate(lists.columns):
+        target, kept = lists.entries[free:], 0
+        for entry in table.entries[table.entry_starts[column] : table.entry_starts[column + 1]]:
+            target[kept] = entry
+            kept += int(teaches[entry & ROW_MASK])
+        lists.entries[block + position + 1] = free = free + kept
+        span = TINY_SPAN
+        if table.is_fine[column]:
+            span = _middle_span(target[:kept], distinct_of(table, column), kept < size)
+        lists.gaps[position] = GAP if span >= TINY_SPAN else GAP * span
+
+
+@kernel
+def _middle_span(entries: Array, distinct: Array, has_lowest: bool) -> float:
+    """Of the middle half of the distinct values."""
+    last, previous = 0 if has_lowest else -1, 0
+    for entry in entries:
+        last += 1 if previous < entry >> RANK_SHIFT < MISSING_RANK else 0
+        previous = entry >> RANK_SHIFT
+    seen, previous, low, high = 0 if has_lowest else -1, 0, 0, 0
+    for entry in entries:
+        if previous < (rank := entry >> RANK_SHIFT) < MISSING_RANK:
+            seen, previous = seen + 1, rank
+            low = rank if seen <= last // 4 else low
+            high = rank if seen <= last - last // 4 else high
+    return 2 * (distinct[high] / 2 - distinct[low] / 2)
+
+
+@kernel
+def release(lists: Lists, node: int) -> int:
+    """Give back the node's block, which is the top one of its half. Gives the other half."""
+    half = 1 if lists.blocks[node] >= len(lists.entries) // 2 else 0
+    lists.heights[half] = lists.blocks[node]
+    return 1 - half
+
+
+@kernel
+def deal(lists: Lists, nodes: Nodes, pile: Pile, node: int) -> bool:
+    """Give lists to the children whose `steps` is 1, as the node's rows were just routed."""
+    half, count = release(lists, node), len(lists.columns)
+    first, width = nodes.firsts[node], nodes.widths[node]
+    listed = lists.entries[lists.blocks[node] + count] - lists.blocks[node]
+    for branch in range(width):
+        child = first + branch
+        lists.blocks[child], pile.cursors[branch] = NO_BLOCK, _BIN
+        if lists.steps[branch]:
+            lists.blocks[child] = block = lists.heights[half]
+            lists.entries[block] = pile.cursors[branch] = block + count + 1
+            most = min(listed, count * (pile.ends[child] - pile.starts[child]))
+            lists.heights[half] = pile.cursors[branch] + most
+            if lists.heights[half] + count + 1 >= len(lists.entries) // 2 * (half + 1):
+                return False
+    size = pile.ends[node] - pile.starts[node]
+    for position in range(count):
+        entries = list_of(lists, node, position)
+        if _varies(entries, size):
+            _deal_list(entries, lists, pile, width)
+        for branch in range(width):
+            if lists.steps[branch]:
+                lists.entries[lists.blocks[first + branch] + position + 1] = pile.cursors[branch]
+    return True
+
+
+@kernel
+def _varies(entries: Array, size: int) -> bool:
+    if not len(entries) or entries[0] >> RANK_SHIFT == MISSING_RANK:
+        return False
+    return len(entries) < size or entries[0] >> RANK_SHIFT != entries[size - 1] >> RANK_SHIFT
+
+
+@kernel
+def _deal_list(entries: Array, lists: Lists, pile: Pile, width: int) -> None:
+    target, cursors, steps = lists.entries, pile.cursors, lists.steps
+    for entry in entries:
+        branch = pile.branches[entry & ROW_MASK]
+        if branch > UNKNOWN:
+            place = cursors[branch]
+            target[place], cursors[branch] = entry, place + steps[branch]
+            continue
+        for branch in range(width):
+            if pile.shares[branch]:
+                target[cursors[branch]] = entry
+                cursors[branch] += steps[branch]

@@ -1,0 +1,168 @@
+"""Pruning from the leaves up, with a record of each decision."""
+
+import math
+from typing import NamedTuple
+
+from fitbench.engine.learners.tree.kernels import OUT_OF_ROOM, SLACK, Array, kernel
+from fitbench.engine.learners.tree.kernels.routing import (
+    Nodes,
+    Pile,
+    copy_rows,
+    push_children,
+    route,
+    tally,
+    weight_and_errors,
+)
+
+AS_TREE, AS_LEAF, AS_BRANCH = range(3)  # the figures behind a verdict
+UNJUDGED, KEPT, PRUNED, RAISED = range(4)
+MARGIN = 0.1  # in estimated errors, in favour of the smaller tree
+
+
+class Record(NamedTuple):
+    origins: Array  # by node: the grown node that now stands there
+    verdicts: Array  # these two are by grown node
+    figures: Array
+
+
+class Estimates(NamedTuple):
+    confidence: float
+    z: float
+    raising: bool
+    of_subtree: Array  # by node
+    is_complete: Array  # by row: it has a value for every test in the tree
+    counts: Array  # scratch space, by class
+
+
+@kernel
+def prune_by_cost(
+    nodes: Nodes, record: Record, as_leaf: Array, per_test: float, slack: float, compound: bool
+) -> int:
+    """Keep the subtrees that cost less than a leaf would. Gives the size of what is left.
+
+    If `compound`, a subtree is judged as it stands after its own pruning.
+    """
+    figures = record.figures
+    for node in range(len(as_leaf) - 1, -1, -1):
+        figures[node, AS_TREE] = figures[node, AS_LEAF] = as_leaf[node]
+        figures[node, AS_BRANCH] = 1  # here, the subtree's size
+        if nodes.widths[node]:
+            cost, size = per_test, 1.0
+            for child in range(nodes.firsts[node], nodes.firsts[node] + nodes.widths[node]):
+                pruned = compound and record.verdicts[child] == PRUNED
+                cost += figures[child, AS_LEAF if pruned else AS_TREE]
+                size += figures[child, AS_BRANCH]
+            kept = as_leaf[node] > cost + slack
+            record.verdicts[node] = KEPT if kept else PRUNED
+            figures[node, AS_TREE], figures[node, AS_BRANCH] = cost, size if kept else 1.0
+    return int(figures[0, AS_BRANCH])
+
+
+@kernel
+def estimated_errors(counts: Array, estimates: Estimates) -> float:
+    """C4.5's upper confidence limit on a leaf's errors."""
+    weight, errors = weight_and_errors(counts)
+    if weight <= SLACK:
+        return 0.0
+    if errors >= 1:
+        return errors + _added_errors(weight, errors, estimates.z)
+    if_none = weight * (1 - estimates.confidence ** (1 / weight))
+    return errors + if_none + errors * (_added_errors(weight, 1.0, estimates.z) - if_none)
+
+
+@kernel
+def _added_errors(weight: float, errors: float, z: float) -> float:
+    if errors + 0.5 >= weight:
+        return max(weight - errors, 0.0)
+    rate, square = (errors + 0.5) / weight, z * z / weight
+    reach = z * math.sqrt((rate - rate * rate + square / 4) / weight)
+    return weight * (rate + square / 2 + reach) / (1 + square) - errors
+
+
+@kernel
+def prune_by_estimate(nodes: Nodes, pile: Pile, record: Record, estimates: Estimates) -> int:
+    """C4.5's pruning. On the stack, ~node waits for the node's children to be pruned."""
+    pile.stack[0], height = 0, 1
+    while height:
+        height -= 1
+        node = pile.stack[height]
+        if node >= 0:
+            tally(pile, node, nodes.counts[node])
+            estimates.of_subtree[node] = estimated_errors(nodes.counts[node], estimates)
+            if nodes.widths[node]:
+                if not route(nodes, pile, node):
+                    return OUT_OF_ROOM
+                pile.stack[height] = ~node
+                height = push_children(nodes, pile, node, height + 1)
+            continue
+        verdict = _judge(nodes, pile, record, estimates, ~node, height)
+        if verdict == OUT_OF_ROOM:
+            return OUT_OF_ROOM
+        if verdict == RAISED:
+            pile.stack[height] = ~node
+            height += 1
+    return 0
+
+
+@kernel
+def _judge(
+    nodes: Nodes, pile: Pile, record: Record, estimates: Estimates, node: int, height: int
+) -> int:
+    as_leaf, as_tree, as_branch = estimates.of_subtree[node], 0.0, math.inf
+    heaviest, most = 0, 0.0
+    for child in range(nodes.firsts[node], nodes.firsts[node] + nodes.widths[node]):
+        as_tree += estimates.of_subtree[child]
+        if (weight := weight_and_errors(nodes.counts[child])[0]) >= most - SLACK:
+            heaviest, most = child, weight
+    if estimates.raising and nodes.widths[heaviest]:
+        as_branch = _estimate_if_raised(nodes, pile, estimates, node, heaviest, height)
+        if as_branch == OUT_OF_ROOM:
+            return OUT_OF_ROOM
+    origin, verdict = record.origins[node], KEPT
+    if as_leaf <= min(as_tree, as_branch) + MARGIN + SLACK:
+        nodes.widths[node], verdict = 0, PRUNED
+    elif as_branch <= as_tree + MARGIN + SLACK:
+        nodes.tests[node], nodes.firsts[node] = nodes.tests[heaviest], nodes.firsts[heaviest]
+        nodes.thresholds[node] = nodes.thresholds[heaviest]
+        nodes.widths[node], verdict = nodes.widths[heaviest], RAISED
+        record.origins[node] = record.origins[heaviest]
+    else:
+        estimates.of_subtree[node] = as_tree
+    record.verdicts[origin], record.figures[origin, AS_TREE] = verdict, as_tree
+    record.figures[origin, AS_LEAF], record.figures[origin, AS_BRANCH] = as_leaf, as_branch
+    return verdict
+
+
+@kernel
+def _estimate_if_raised(
+    nodes: Nodes, pile: Pile, estimates: Estimates, node: int, child: int, floor: int
+) -> float:
+    """The child's subtree with all the node's rows. The stack is free from `floor` up."""
+    start, end, top = pile.starts[node], pile.ends[node], pile.tops[node]
+    if top + end - start > len(pile.rows):
+        return OUT_OF_ROOM
+    # With no unknown values the child's own rows stay where they are, so only the rest are sent.
+    only_new = True
+    for place in range(start, end):
+        if not estimates.is_complete[pile.rows[place]]:
+            only_new = False
+            break
+    own_start, own_end = (pile.starts[child], pile.ends[child]) if only_new else (end, end)
+    free = copy_rows(pile, own_end, end, copy_rows(pile, start, own_start, top))
+    pile.starts[child], pile.ends[child], pile.tops[child] = top, free, free
+    pile.stack[floor], height, total = child, floor + 1, 0.0
+    while height > floor:
+        height -= 1
+        at = pile.stack[height]
+        if pile.starts[at] == pile.ends[at]:
+            total += estimates.of_subtree[at] if only_new else 0.0
+        elif nodes.widths[at]:
+            if not route(nodes, pile, at):
+                return OUT_OF_ROOM
+            height = push_children(nodes, pile, at, height)
+        else:
+            tally(pile, at, estimates.counts)
+            for label in range(len(estimates.counts) if only_new else 0):
+                estimates.counts[label] += nodes.counts[at, label]
+            total += estimated_errors(estimates.counts, estimates)
+    return total

@@ -1,0 +1,166 @@
+"""The ways to prune a grown tree. Each leaves the grown tree as it is, and records why."""
+
+import math
+from dataclasses import dataclass, replace
+from statistics import NormalDist
+
+import numpy as np
+
+from fitbench.engine.arrays import Floats, Ints
+from fitbench.engine.data.sample import Sample
+from fitbench.engine.learners.tree.compiling import call
+from fitbench.engine.learners.tree.growing import Ground, Grown, with_room
+from fitbench.engine.learners.tree.kernels import OUT_OF_ROOM, SLACK
+from fitbench.engine.learners.tree.kernels.pruning import (
+    PRUNED,
+    UNJUDGED,
+    Estimates,
+    Record,
+    prune_by_cost,
+    prune_by_estimate,
+)
+from fitbench.engine.learners.tree.kernels.routing import Nodes, recount
+from fitbench.engine.learners.tree.structure import depths, leaf_labels, parents_of
+from fitbench.engine.learners.tree.verdicts import Verdict
+
+
+@dataclass(frozen=True)
+class Pruning:
+    """A tree on its way from grown to final. Nodes that are cut off stay in the arrays."""
+
+    grown: Grown
+    nodes: Nodes
+    record: Record
+
+    @classmethod
+    def of(cls, grown: Grown) -> "Pruning":
+        return cls(grown, grown.nodes, _blank_record(len(grown.nodes.tests)))
+
+    @property
+    def errors(self) -> Floats:
+        """Of each node, were it a leaf."""
+        return self.nodes.counts.sum(axis=1) - self.nodes.counts.max(axis=1)
+
+    @property
+    def weight(self) -> float:
+        return float(self.nodes.counts[0].sum())
+
+    def collapsed(self) -> "Pruning":
+        """Subtrees that err as often as a leaf would."""
+        record, _ = self._judged(self.errors, slack=1e-3, compound=False)
+        verdicts = np.where(record.verdicts == PRUNED, Verdict.COLLAPSED, UNJUDGED)
+        return self._cut(record._replace(verdicts=verdicts))
+
+    def by_cost(self, as_leaf: Floats, per_test: float = 0.0) -> "Pruning":
+        return self._cut(self._judged(as_leaf, per_test)[0])
+
+    def by_description_length(self, attributes: int) -> "Pruning":
+        per_test, per_leaf, per_error = bits(attributes, self.nodes.counts.shape[1], self.weight)
+        return self.by_cost(per_leaf + per_error * self.errors, per_test)
+
+    def to_size(self, most_nodes: int) -> "Pruning":
+        """The largest tree in the weakest-link sequence that is small enough.
+
+        Each tree in it is the cheapest at some price per leaf, so the price is found by halving.
+        """
+        errors, low, high = self.errors, 0.0, self.weight
+        record, size = self._judged(errors)
+        if size <= most_nodes:
+            return self._cut(record)
+        while size != most_nodes and high - low > 1e-4 * high + SLACK:
+            size = self._judged(errors + (price := (low + high) / 2))[1]
+            low, high = (price, high) if size > most_nodes else (low, price)
+        return self.by_cost(errors + high)
+
+    def by_held_out_errors(self, held_out: Sample) -> "Pruning":
+        ground, size = Ground.of(held_out), len(self.nodes.tests)
+
+        def count(room: int) -> Floats | None:
+            nodes = self.nodes._replace(counts=np.zeros_like(self.nodes.counts))
+            pile = ground.pile(size, self._widest, room)
+            return None if call(recount, ground.cells, nodes, pile) else nodes.counts
+
+        counts, labels = with_room(count), leaf_labels(self.nodes)
+        return self.by_cost(counts.sum(axis=1) - counts[np.arange(size), labels])
+
+    def by_estimate(self, confidence: float, raising: bool) -> "Pruning":
+        ground, (size, classes) = self.grown.ground, self.nodes.counts.shape
+        tested = np.unique(self.nodes.tests[self.nodes.widths > 0])
+        is_complete = np.ones(len(ground.sample.table), bool)
+        for column in tested[ground.coded.has_missing[tested]]:
+            is_complete &= ~np.isnan(ground.sample.table.values[:, column])
+        z, scratch = NormalDist().inv_cdf(1 - confidence), np.empty(classes)
+        estimates = Estimates(confidence, z, raising, np.empty(size), is_complete, scratch)
+
+        def prune(room: int) -> Pruning | None:
+            nodes = Nodes(*(each.copy() for each in self.nodes))
+            record = Record(*(each.copy() for each in self.record))
+            pile = ground.pile(2 * size, self._widest, room)
+            outcome = call(prune_by_estimate, ground.cells, nodes, pile, record, estimates)
+            return None if outcome == OUT_OF_ROOM else replace(self, nodes=nodes, record=record)
+
+        return with_room(prune)
+
+    def stopped_early(
+        self, least_rows: float, deepest: int | None, least_gain: float, level: float | None
+    ) -> "Pruning":
+        """Each rule looks at one node alone, so applying it after growing gives the same tree."""
+        record, nodes = _blank_record(len(self.nodes.tests)), self.nodes
+        weights, gains, depth = nodes.counts.sum(axis=1), self.grown.contests.gains, depths(nodes)
+        p_values = _chi_square_p_values(nodes)
+        rules = (  # the last that holds is the one named
+            (Verdict.INSIGNIFICANT, p_values > (level or 1), p_values, level),
+            (Verdict.LITTLE_GAIN, gains < least_gain, gains, least_gain),
+            (Verdict.FEW_ROWS, weights < least_rows - SLACK, weights, least_rows),
+            (Verdict.TOO_DEEP, depth >= (deepest or math.inf), depth, deepest),
+        )
+        record.verdicts[nodes.widths > 0] = Verdict.PASSED
+        record.figures[:] = np.column_stack([weights, gains, p_values])
+        for verdict, holds, figures, limit in rules:
+            stopped = holds & (nodes.widths > 0)
+            record.verdicts[stopped] = verdict
+            record.figures[stopped, 0], record.figures[stopped, 1] = figures[stopped], limit
+        return self._cut(record)
+
+    @property
+    def _widest(self) -> int:
+        return int(self.nodes.widths.max())
+
+    def _judged(
+        self, as_leaf: Floats, per_test: float = 0.0, slack: float = SLACK, compound: bool = True
+    ) -> tuple[Record, int]:
+        record, cells = _blank_record(len(as_leaf)), self.grown.ground.cells
+        arguments = self.nodes, record, as_leaf, float(per_test), slack, compound
+        return record, call(prune_by_cost, cells, *arguments)
+
+    def _cut(self, new: Record) -> "Pruning":
+        judged = new.verdicts != UNJUDGED
+        kept = (new.verdicts == Verdict.KEPT) | (new.verdicts == Verdict.PASSED)
+        verdicts = np.where(judged, new.verdicts, self.record.verdicts)
+        figures = np.where(judged[:, None], new.figures, self.record.figures)
+        nodes = self.nodes._replace(widths=np.where(judged & ~kept, 0, self.nodes.widths))
+        return Pruning(self.grown, nodes, Record(self.record.origins, verdicts, figures))
+
+
+def bits(attributes: int, classes: int, rows: float) -> tuple[float, float, float]:
+    """To describe a test, a leaf and a training error."""
+    per_test, per_leaf = (math.ceil(math.log2(max(count, 1))) for count in (attributes, classes))
+    return per_test, per_leaf, math.log2(max(rows, 1))
+
+
+def _blank_record(size: int) -> Record:
+    return Record(np.arange(size), np.full(size, UNJUDGED), np.zeros((size, 3)))
+
+
+def _chi_square_p_values(nodes: Nodes) -> Floats:
+    """For each test, that branch and class are independent."""
+    from scipy.special import chdtrc
+
+    size, counts = len(nodes.tests), nodes.counts
+    parents: Ints = parents_of(nodes)[1:]
+    totals = counts.sum(axis=1)
+    expected = counts[parents] * (totals[1:] / totals[parents])[:, None]
+    terms = (counts[1:] - expected) ** 2 / np.where(expected > 0, expected, np.inf)
+    branches = np.bincount(parents, totals[1:] > 0, size)
+    freedom = (branches - 1) * ((counts > 0).sum(axis=1) - 1)
+    return chdtrc(np.maximum(freedom, 1), np.bincount(parents, terms.sum(axis=1), size))
