@@ -10,7 +10,7 @@ MAX_ATTRIBUTES = 20_000
 def check_bytes(size: int) -> None:
     if size > MAX_BYTES:
         raise InputError(
-            f"It holds more than the limit of {MAX_BYTES / 1024**3:g} GB. Open a sample of its rows."
+            f"It is over the limit of {MAX_BYTES / 1024**3:g} GB. Open a sample of its rows."
         )
 
 

@@ -128,7 +128,8 @@ class Tree:
             return f"= {attribute.labels[branch]}"
         threshold = self.thresholds[parent]
         exact = attribute.kind is Kind.DATE or self.tests[parent] in self.tiny_columns
-        return f"{'>' if branch else '<='} {attribute.text(threshold) if exact else trimmed(threshold, 6)}"
+        sign = ">" if branch else "<="
+        return f"{sign} {attribute.text(threshold) if exact else trimmed(threshold, 6)}"
 
     def leaf_text(self, node: int) -> str:
         errors = f"/{weight_text(self.errors[node])}" if self.errors[node] > SLACK else ""

@@ -8,9 +8,8 @@ from fitbench.engine.learners.tree.kernels.lists import (
     Lists,
     Sorted,
     deal,
-    distinct_of,
-    list_of,
     list_root,
+    list_start,
     release,
 )
 from fitbench.engine.learners.tree.kernels.routing import (
@@ -157,8 +156,10 @@ def _collect_offers(
             gain, information, is_candidate = offer_nominal(
                 start, labels, cells, rows, here, rules, bench
             )
-        elif len(entries := list_of(lists, node, place)):
-            distinct, crowd = distinct_of(table, column), table.crowds[column]
+        elif list_start(lists, node, place) < list_start(lists, node, place + 1):
+            begin, end = list_start(lists, node, place), list_start(lists, node, place + 1)
+            entries, crowd = lists.entries[begin:end], table.crowds[column]
+            distinct = table.distinct[table.distinct_starts[column] :]
             gain, information, midpoint = offer_numeric(
                 entries, distinct, crowd, lists.gaps[place], here, rules, bench
             )
@@ -191,7 +192,7 @@ def _winner(offers: Array, is_averaged: Array, by_ratio: bool) -> int:
 def _threshold(table: Sorted, inputs: Inputs, column: int, midpoint: float) -> float:
     """The largest value among all the training rows that does not exceed the midpoint."""
     entries = table.entries[table.entry_starts[column] : table.entry_starts[column + 1]]
-    distinct, low, high = distinct_of(table, column), 0, len(entries)
+    distinct, low, high = table.distinct[table.distinct_starts[column] :], 0, len(entries)
     while low < high:
         middle = (low + high) // 2
         rank = entries[middle] >> RANK_SHIFT

@@ -37,14 +37,8 @@ class Lists(NamedTuple):
 
 
 @kernel
-def list_of(lists: Lists, node: int, position: int) -> Array:
-    header = lists.blocks[node] + position
-    return lists.entries[lists.entries[header] : lists.entries[header + 1]]
-
-
-@kernel
-def distinct_of(table: Sorted, column: int) -> Array:
-    return table.distinct[table.distinct_starts[column] : table.distinct_starts[column + 1]]
+def list_start(lists: Lists, node: int, position: int) -> int:
+    return lists.entries[lists.blocks[node] + position]
 
 
 @kernel
@@ -61,7 +55,8 @@ def list_root(lists: Lists, table: Sorted, teaches: Array, size: int) -> None:
         lists.entries[block + position + 1] = free = free + kept
         span = TINY_SPAN
         if table.is_fine[column]:
-            span = _middle_span(target[:kept], distinct_of(table, column), kept < size)
+            distinct = table.distinct[table.distinct_starts[column] :]
+            span = _middle_span(target[:kept], distinct, kept < size)
         lists.gaps[position] = GAP if span >= TINY_SPAN else GAP * span
 
 
@@ -70,11 +65,13 @@ def _middle_span(entries: Array, distinct: Array, has_lowest: bool) -> float:
     """Of the middle half of the distinct values."""
     last, previous = 0 if has_lowest else -1, 0
     for entry in entries:
-        last += 1 if previous < entry >> RANK_SHIFT < MISSING_RANK else 0
-        previous = entry >> RANK_SHIFT
+        rank = entry >> RANK_SHIFT
+        if rank != previous and rank != MISSING_RANK:
+            last, previous = last + 1, rank
     seen, previous, low, high = 0 if has_lowest else -1, 0, 0, 0
     for entry in entries:
-        if previous < (rank := entry >> RANK_SHIFT) < MISSING_RANK:
+        rank = entry >> RANK_SHIFT
+        if rank != previous and rank != MISSING_RANK:
             seen, previous = seen + 1, rank
             low = rank if seen <= last // 4 else low
             high = rank if seen <= last - last // 4 else high
@@ -94,7 +91,7 @@ def deal(lists: Lists, nodes: Nodes, pile: Pile, node: int) -> bool:
     """Give lists to the children whose `steps` is 1, as the node's rows were just routed."""
     half, count = release(lists, node), len(lists.columns)
     first, width = nodes.firsts[node], nodes.widths[node]
-    listed = lists.entries[lists.blocks[node] + count] - lists.blocks[node]
+    listed = list_start(lists, node, count) - lists.blocks[node]
     for branch in range(width):
         child = first + branch
         lists.blocks[child], pile.cursors[branch] = NO_BLOCK, _BIN
@@ -107,7 +104,8 @@ def deal(lists: Lists, nodes: Nodes, pile: Pile, node: int) -> bool:
                 return False
     size = pile.ends[node] - pile.starts[node]
     for position in range(count):
-        entries = list_of(lists, node, position)
+        start, end = list_start(lists, node, position), list_start(lists, node, position + 1)
+        entries = lists.entries[start:end]
         if _varies(entries, size):
             _deal_list(entries, lists, pile, width)
         for branch in range(width):

@@ -112,7 +112,8 @@ def _judge(
     heaviest, most = 0, 0.0
     for child in range(nodes.firsts[node], nodes.firsts[node] + nodes.widths[node]):
         as_tree += estimates.of_subtree[child]
-        if (weight := weight_and_errors(nodes.counts[child])[0]) >= most - SLACK:
+        weight, _ = weight_and_errors(nodes.counts[child])
+        if weight >= most - SLACK:
             heaviest, most = child, weight
     if estimates.raising and nodes.widths[heaviest]:
         as_branch = _estimate_if_raised(nodes, pile, estimates, node, heaviest, height)

@@ -91,7 +91,8 @@ def _find_branches(nodes: Nodes, pile: Pile, node: int) -> int:
             pile.cursors[branch] += 1
     if unknown:
         for place in range(pile.starts[node], pile.ends[node]):
-            if (branch := pile.branches[pile.rows[place]]) != UNKNOWN:
+            branch = pile.branches[pile.rows[place]]
+            if branch != UNKNOWN:
                 pile.shares[branch] += pile.weights[place]
                 known += pile.weights[place]
         for branch in range(width):
