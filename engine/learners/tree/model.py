@@ -28,7 +28,7 @@ class TreeModel(Model):
         rows = columns_of(sample.table), np.array(sample.rows, np.int64)
         scratch = np.empty(len(totals), np.int64), np.empty(len(totals))
         call(answer, max(cells, len(sample)), nodes, totals, *rows, shares, *scratch)
-        return Prediction.by_share(shares)
+        return Prediction.by_share(shares.round(12, out=shares))  # so that a tie is a tie
 
     @cached_property
     def reached(self) -> Ints:
