@@ -101,12 +101,14 @@ def _grow(ground: Ground, inputs: Inputs, rules: Rules, room: int) -> Grown | No
     entries = _integers(6 * (listed + size + 16 * (len(numeric) + 1)) * room)
     lists = Lists(numeric, entries, blocks, _integers(2), _integers(widest), np.empty(len(numeric)))
     bench = Bench(
-        codes.xlogx,
+        *codes.xlogx,
         np.empty(len(ground.sample.table)),
         np.empty(classes, np.uint32),
+        _integers(classes),
         *np.empty((4, classes)),
-        *np.empty((2, size + 1)),
-        _integers(size + 1),
+        *np.empty((2, size)),
+        _integers(size),
+        _integers(1),
         np.zeros(codes.cell_starts[-1]),
     )
     kept = min(RECORDED_OFFERS // max(len(inputs.columns), 1), most)

@@ -29,7 +29,7 @@ class Coded:
     places: Array  # by column: its place among the nominal ones
     cells: Array
     cell_starts: Array
-    xlogx: Array
+    xlogx: tuple[Array, Array]  # of the whole numbers, and its rises
     has_missing: Array  # by column
 
 
@@ -74,10 +74,11 @@ def _code(table: Table) -> Coded:
         cells[:, place] = codes * class_count + cell_starts[place]
     whole = np.arange(len(table) + 1.0)
     xlogx = whole * np.log2(np.maximum(whole, 1))
+    logs = xlogx, np.diff(xlogx, prepend=0)
     places = np.cumsum(labels >= 0) - 1
     has_missing = np.isnan(table.values.min(axis=0))
     ordered = _sort(table, classes)
-    return Coded(classes, ordered, labels, places, cells, cell_starts, xlogx, has_missing)
+    return Coded(classes, ordered, labels, places, cells, cell_starts, logs, has_missing)
 
 
 def _sort(table: Table, classes: Array) -> Sorted:

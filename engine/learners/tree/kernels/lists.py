@@ -12,7 +12,7 @@ from fitbench.engine.learners.tree.kernels.splitting import MISSING_RANK, RANK_S
 
 GAP = 1e-5  # values no further apart than this count as equal
 TINY_SPAN = 1e-3
-NO_BLOCK = -1
+_INDEX = 2**63 - 1  # masking by this spares the check for a negative index
 _BIN = 0  # the one place where the entries of leaves are dropped
 
 
@@ -94,12 +94,12 @@ def deal(lists: Lists, nodes: Nodes, pile: Pile, node: int) -> bool:
     listed = list_start(lists, node, count) - lists.blocks[node]
     for branch in range(width):
         child = first + branch
-        lists.blocks[child], pile.cursors[branch] = NO_BLOCK, _BIN
+        pile.cursors[branch] = _BIN
         if lists.steps[branch]:
             lists.blocks[child] = block = lists.heights[half]
             lists.entries[block] = pile.cursors[branch] = block + count + 1
             most = min(listed, count * (pile.ends[child] - pile.starts[child]))
-            lists.heights[half] = pile.cursors[branch] + most
+            lists.heights[half] = pile.cursors[branch] + most + 1
             if lists.heights[half] + count + 1 >= len(lists.entries) // 2 * (half + 1):
                 return False
     size = pile.ends[node] - pile.starts[node]
@@ -124,6 +124,16 @@ def _varies(entries: Array, size: int) -> bool:
 @kernel
 def _deal_list(entries: Array, lists: Lists, pile: Pile, width: int) -> None:
     target, cursors, steps = lists.entries, pile.cursors, lists.steps
+    if width == 2 and pile.shares[0] and pile.shares[1]:
+        # Write to both and advance one: nothing for the processor to guess or to wait for.
+        first, second, first_step, second_step = cursors[0], cursors[1], steps[0], steps[1]
+        for entry in entries:
+            branch = pile.branches[entry & ROW_MASK]
+            target[first & _INDEX] = target[second & _INDEX] = entry
+            first += first_step if branch != 1 else 0
+            second += second_step if branch != 0 else 0
+        cursors[0], cursors[1] = first, second
+        return
     for entry in entries:
         branch = pile.branches[entry & ROW_MASK]
         if branch > UNKNOWN:

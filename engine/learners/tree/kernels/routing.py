@@ -98,6 +98,9 @@ def _find_branches(nodes: Nodes, pile: Pile, node: int) -> int:
         for branch in range(width):
             share = pile.shares[branch] / known if known > SLACK else 1 / width
             pile.shares[branch] = share if share > SLACK else 0
+    else:
+        for branch in range(width):
+            pile.shares[branch] = 1
     return unknown
 
 

@@ -15,6 +15,8 @@ MISSING_RANK = 1 << CLASS_SHIFT
 
 GAIN, SPLIT_INFORMATION, MIDPOINT, IS_CANDIDATE = range(4)  # the figures of one attribute's offer
 MOST_PER_SIDE = 25.0
+_BELOW = 32  # a tally packs a class's rows below the cut over those above it
+_MOVE_UP = 1 - (1 << _BELOW)
 
 
 class Rules(NamedTuple):
@@ -28,15 +30,18 @@ class Bench(NamedTuple):
     """Scratch space for one node."""
 
     xlogx: Array  # of the whole numbers
+    xlogx_rises: Array  # from each one's predecessor
     weights: Array  # by row
     present: Array  # the node's classes
-    known: Array  # these four are by class
+    tallies: Array  # these five are by class
+    known: Array
     above: Array
     terms_above: Array
     terms_below: Array
-    impurities: Array  # these three are by cut, from the highest down
+    impurities: Array  # these three are by step in value, from the highest down
     weights_above: Array
-    places: Array
+    places: Array  # of the entry just above the step
+    leader: Array  # the best step; in memory, so that the compiler branches to change it
     histogram: Array  # labels × classes, flat; all zero between nodes
 
 
@@ -118,28 +123,32 @@ def offer_numeric(
     if here.size - (len(entries) - known_entries) < 2 * least - SLACK:
         return 0.0, 0.0, math.nan
     entries = entries[:known_entries]
-    bounds = least - SLACK, known - least + SLACK
-    # With constants for its two switches, the compiler makes a plain loop of the usual case.
     if here.whole and not rules.gini:
-        cuts = _sweep(entries, distinct, crowd, gap, known, terms, bounds, True, False, bench)
+        steps = _sweep_whole(entries, int(known), terms, here, bench)
     else:
-        whole, gini = here.whole, rules.gini
-        cuts = _sweep(entries, distinct, crowd, gap, known, terms, bounds, whole, gini, bench)
-
-    before = lowest = _impurity(known, terms, here.whole, rules.gini, bench)
-    best, margin = -1, SLACK * here.weight
-    for cut in range(cuts - 1, -1, -1):
-        if bench.impurities[cut] < lowest - margin:
-            best, lowest = cut, bench.impurities[cut]
-    if best < 0:
+        steps = _sweep_weighted(entries, known, terms, here, rules.gini, bench)
+    before = _impurity(known, terms, here.whole, rules.gini, bench)
+    margin, most = SLACK * here.weight, known - least + SLACK
+    cuts, to_beat, bench.leader[0] = 0, before - margin, -1
+    for step in range(steps - 1, -1, -1):
+        above = bench.weights_above[step]
+        if above < least - SLACK or above > most:
+            continue
+        if crowd and _too_close(entries, bench.places[step], distinct, crowd, gap):
+            continue
+        cuts += 1
+        if bench.impurities[step] < to_beat:
+            bench.leader[0], to_beat = step, bench.impurities[step] - margin
+    if bench.leader[0] < 0:
         return 0.0, 0.0, math.nan
-    gain = (before - lowest - (math.log2(cuts) if rules.penalise_cuts else 0.0)) / here.weight
-    above, place = bench.weights_above[best], bench.places[best]
+    penalty = math.log2(cuts) if rules.penalise_cuts else 0.0
+    gain = (before - bench.impurities[bench.leader[0]] - penalty) / here.weight
+    above, best = bench.weights_above[bench.leader[0]], bench.places[bench.leader[0]]
     split_terms = xlogx(above, here.whole, bench) + xlogx(known - above, here.whole, bench)
-    low, high = distinct[_rank_before(entries, place)], distinct[entries[place] >> RANK_SHIFT]
-    midpoint = low / 2 + high / 2
+    under, over = distinct[_rank_before(entries, best)], distinct[entries[best] >> RANK_SHIFT]
+    midpoint = under / 2 + over / 2
     information = _split_information(split_terms, known, here, bench)
-    return gain, information, midpoint if midpoint < high else low
+    return gain, information, midpoint if midpoint < over else under
 
 
 @kernel
@@ -156,52 +165,68 @@ def _set_aside_missing(
         bench.known[label] -= bench.weights[entries[end] & ROW_MASK]
     weight = terms = 0.0
     for label in bench.present[: here.classes]:
-        bench.above[label] = bench.terms_above[label] = 0
-        bench.terms_below[label] = _term(bench.known[label], here.whole, gini, bench)
-        weight, terms = weight + bench.known[label], terms + bench.terms_below[label]
+        weight += bench.known[label]
+        terms += _term(bench.known[label], here.whole, gini, bench)
     return end, weight, terms
 
 
 @kernel
 def _rank_before(entries: Array, place: int) -> int:
-    return entries[place - 1] >> RANK_SHIFT if place else 0
+    return entries[(place - 1) & ROW_MASK] >> RANK_SHIFT if place else 0
 
 
 @kernel
-def _sweep(
-    entries: Array,
-    distinct: Array,
-    crowd: int,
-    gap: float,
-    known: float,
-    terms_below: float,
-    bounds: tuple[float, float],
-    whole: bool,
-    gini: bool,
-    bench: Bench,
+def _too_close(entries: Array, place: int, distinct: Array, crowd: int, gap: float) -> bool:
+    low, high = _rank_before(entries, place), entries[place] >> RANK_SHIFT
+    return high - low <= crowd and distinct[low] + gap >= distinct[high]
+
+
+@kernel
+def _sweep_whole(entries: Array, known: int, terms: float, here: Here, bench: Bench) -> int:
+    """Move the cut from the top down, and list each step in value. Gives their number."""
+    table, rises, tallies = bench.xlogx, bench.xlogx_rises, bench.tallies
+    for label in bench.present[: here.classes]:
+        tallies[label] = int(bench.known[label]) << _BELOW
+    steps = 0
+    for above in range(1, len(entries) + 1):
+        place = (len(entries) - above) & ROW_MASK  # masks spare the checks for a negative index
+        entry, at = entries[place], steps & ROW_MASK
+        label = entry >> CLASS_SHIFT & CLASS_MASK
+        tallies[label] = both = tallies[label] + _MOVE_UP
+        terms += rises[both & ROW_MASK] - rises[(both >> _BELOW) + 1 & ROW_MASK]
+        bench.impurities[at] = table[above] + table[(known - above) & ROW_MASK] - terms
+        bench.weights_above[at], bench.places[at] = above, place
+        steps += entry >> RANK_SHIFT != _rank_before(entries, place)  # cheaper than a branch
+    return steps
+
+
+@kernel
+def _sweep_weighted(
+    entries: Array, known: float, terms_below: float, here: Here, gini: bool, bench: Bench
 ) -> int:
-    """Move the cut from the top down, and list those with a weight above them within `bounds`."""
-    cuts, above, terms_above, moved = 0, 0.0, 0.0, 0.0
-    following = entries[len(entries) - 1] if len(entries) else 0
+    """The same where the counts are not whole, and cannot be looked up."""
+    for label in bench.present[: here.classes]:
+        bench.above[label] = bench.terms_above[label] = 0
+        bench.terms_below[label] = _term(bench.known[label], False, gini, bench)
+    steps, above, terms_above, moved = 0, 0.0, 0.0, 0.0
     for place in range(len(entries) - 1, -1, -1):
-        entry, following = following, entries[place - 1] if place > 0 else 0
-        moved += 1.0 if whole else bench.weights[entry & ROW_MASK]
-        if entry >> CLASS_SHIFT == following >> CLASS_SHIFT:
+        entry = entries[place & ROW_MASK]
+        moved += bench.weights[entry & ROW_MASK]
+        if place and entry >> CLASS_SHIFT == entries[(place - 1) & ROW_MASK] >> CLASS_SHIFT:
             continue  # rows of one value and class move together
         label = entry >> CLASS_SHIFT & CLASS_MASK
         bench.above[label] = count = bench.above[label] + moved
         above, moved = above + moved, 0.0
-        term_above = _term(count, whole, gini, bench)
-        term_below = _term(bench.known[label] - count, whole, gini, bench)
+        term_above = _term(count, False, gini, bench)
+        term_below = _term(bench.known[label] - count, False, gini, bench)
         terms_above += term_above - bench.terms_above[label]
         terms_below += term_below - bench.terms_below[label]
         bench.terms_above[label], bench.terms_below[label] = term_above, term_below
-        high, low = entry >> RANK_SHIFT, following >> RANK_SHIFT
-        apart = high - low > crowd or (high > low and distinct[low] + gap < distinct[high])
-        if apart and bounds[0] <= above <= bounds[1]:
-            impurity = _impurity(above, terms_above, whole, gini, bench)
-            impurity += _impurity(known - above, terms_below, whole, gini, bench)
-            bench.impurities[cuts], bench.weights_above[cuts] = impurity, above
-            bench.places[cuts] = place
-            cuts += 1
-    return cuts
+        if entry >> RANK_SHIFT != _rank_before(entries, place):
+            impurity = _impurity(above, terms_above, False, gini, bench)
+            bench.impurities[steps] = impurity + _impurity(
+                known - above, terms_below, False, gini, bench
+            )
+            bench.weights_above[steps], bench.places[steps] = above, place
+            steps += 1
+    return steps
