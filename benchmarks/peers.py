@@ -37,7 +37,7 @@ def _jvm() -> "subprocess.Popen[str]":
 
 
 def weka(path: Path, *classifier: str, budget: float = 4) -> tuple[float, float]:
-    """The best seconds, and the percent correct, of ten folds and the final model; or of loading."""
+    """The best seconds and the percent correct of ten folds and the final model; or of loading."""
     process, answers = _jvm(), list[tuple[float, float]]()
     assert process.stdin and process.stdout
     while len(answers) < 30 and sum(seconds for seconds, _ in answers) < budget:

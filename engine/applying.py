@@ -1,9 +1,12 @@
 """Applying a run's model to a new file. The model is fitted again, and never leaves its worker."""
 
-from dataclasses import replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from fitbench.engine.data.files import read_like
+import numpy as np
+
+from fitbench.engine.arrays import Ints
+from fitbench.engine.data.files import ReadOptions
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Table
 from fitbench.engine.errors import InputError
@@ -11,23 +14,43 @@ from fitbench.engine.learners.base import Prediction
 from fitbench.engine.progress import Progress, silent
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.listing import Listing
+from fitbench.engine.reports.numbers import counted
 from fitbench.engine.reports.predictions import new_listing
 from fitbench.engine.result import Result
 from fitbench.engine.workers import SERIAL, Workers
 
 
+@dataclass(frozen=True)
+class Applied:
+    listing: Listing
+    notes: tuple[str, ...]
+
+
 def predict_file(
-    result: Result, path: Path, workers: Workers = SERIAL, progress: Progress = silent
-) -> Listing:
+    result: Result,
+    path: Path,
+    workers: Workers = SERIAL,
+    progress: Progress = silent,
+    options: ReadOptions | None = None,
+) -> Applied:
     """The answer for each row of the file, from the run's recipe fitted on all its rows."""
-    new = replace(read_like(path, result.source, progress), class_index=result.table.class_index)
+    preparation = result.recipe.preparation
+    new, prepared = preparation.read_new_rows(path, result.source, False, progress, options)
     if not len(new):
         raise InputError(f"{path.name} has no rows to classify.")
-    prepared = result.recipe.preparation.apply_to_new_rows(result.source, new)
     job = _fit_and_predict, result.table, result.recipe, prepared
-    (prediction,) = workers.run([job], lambda _: progress("Training on all rows", 0))
-    return new_listing(new, prediction, result.labels)
+    ((prediction, on_training),) = workers.run([job], lambda _: progress("Training on all rows", 0))
+    notes = new.notes
+    if changed := int(np.count_nonzero(on_training != result.training_decisions)):
+        notes += (
+            f"Fitted again, the model differs from the stored one on {counted(changed, 'training row')}"
+            f". The run was made with {result.versions}.",
+        )
+    return Applied(new_listing(new, prediction, result.labels), notes)
 
 
-def _fit_and_predict(table: Table, recipe: Recipe, new: Table) -> Prediction:
-    return recipe.fit(Sample.of(table)).predict(Sample.of(new))
+def _fit_and_predict(table: Table, recipe: Recipe, new: Table) -> tuple[Prediction, Ints]:
+    model = recipe.fit(training := Sample.of(table))
+    return model.predict(Sample.of(new)), model.predict(
+        training.take(training.classes >= 0)
+    ).decisions

@@ -1,15 +1,21 @@
 """A finished run."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from importlib.metadata import version
 
-from fitbench.engine.arrays import Floats
+from fitbench.engine.arrays import Floats, Ints
 from fitbench.engine.data.classes import positive_class
 from fitbench.engine.data.table import Table
 from fitbench.engine.evaluation.predictions import Predictions
 from fitbench.engine.evaluation.scores import Scores
 from fitbench.engine.learners.base import Description
 from fitbench.engine.recipe import Recipe
+
+
+@cache
+def current_versions() -> str:
+    return ", ".join(f"{name} {version(name)}" for name in ("fitbench", "numpy", "scikit-learn"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,8 +27,11 @@ class Result:
     predictions: Predictions
     description: Description  # of the model from all rows
     training_accuracy: float
+    training_decisions: Ints  # for the rows with a class; a later refit is checked against them
     seconds: float
     choices: tuple[dict[str, str], ...] = ()  # each fold's, then the final model's
+    versions: str = field(default_factory=current_versions)
+    studies: dict[str, object] = field(default_factory=dict)  # graphs and tests made from it since
 
     @property
     def labels(self) -> tuple[str, ...]:

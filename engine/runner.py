@@ -41,7 +41,7 @@ def run(
         activity = f"Fold {max(done, 1)} of {len(folds)}" if len(folds) > 1 else "Training"
         progress(activity, done / len(jobs))
 
-    (description, training_accuracy, direct, chosen), *held_out = workers.run(jobs, report)
+    (description, fit, direct, chosen), *held_out = workers.run(jobs, report)
     predictions = Predictions.pooled([part for part, _ in held_out]) if folds else direct
     choices = (*(each for _, each in held_out), chosen) if chosen else ()
     if not predictions.weights.any():
@@ -50,19 +50,14 @@ def run(
             "so there is nothing to score."
         )
     seconds = time.perf_counter() - started
-    return Result(
-        source, table, tested, recipe, predictions, description, training_accuracy, seconds, choices
-    )
+    return Result(source, table, tested, recipe, predictions, description, *fit, seconds, choices)
 
 
 def _test_file(source: Table, recipe: Recipe, progress: Progress) -> Table:
-    from fitbench.engine.data.files import read_like
-
     assert isinstance(recipe.test, SuppliedFile)
     if recipe.test.path is None:
         raise InputError("Choose the test file first.")
-    new = read_like(recipe.test.path, source, progress)
-    return recipe.preparation.apply_to_new_rows(source, new)
+    return recipe.preparation.read_new_rows(recipe.test.path, source, True, progress)[1]
 
 
 def _fold(
@@ -80,11 +75,12 @@ def _fold(
 
 def _final_model(
     table: Table, recipe: Recipe, tested: Table | None
-) -> tuple[Description, float, Predictions | None, dict[str, str]]:
+) -> tuple[Description, tuple[float, Ints], Predictions | None, dict[str, str]]:
     training = Sample.of(table)
     model, frequencies = recipe.fit(training), prior(training)
     on_training = Predictions.of(model, training, frequencies)
     direct = on_training if tested is table else None
     if tested is not None and tested is not table:
         direct = Predictions.of(model, Sample.of(tested), frequencies)
-    return model.describe(), float(Scores(on_training).accuracy), direct, model.choices()
+    fit = float(Scores(on_training).accuracy), on_training.decisions
+    return model.describe(), fit, direct, model.choices()

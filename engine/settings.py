@@ -19,6 +19,7 @@ class Display:
     when: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
     unset: str = ""  # what None means, for an optional setting
     advanced: bool = False  # folded away in the form until asked for
+    among: str = ""  # it names some of the table's: attributes, numeric, nominal, labels or values
 
 
 def setting(
@@ -30,11 +31,14 @@ def setting(
     when: Mapping[str, tuple[Any, ...]] | None = None,
     unset: str = "",
     advanced: bool = False,
+    among: str = "",
     **limits: Any,
 ) -> Any:
     """Declare a field of `Settings`. The limits are pydantic's: ge, gt, le and lt."""
     declared = Field(default, **limits)
-    declared.metadata.append(Display(label, help, choices or {}, when or {}, unset, advanced))
+    declared.metadata.append(
+        Display(label, help, choices or {}, when or {}, unset, advanced, among)
+    )
     return declared
 
 

@@ -21,7 +21,7 @@ def result_of(truth, shares, weights=None, groups=None):
     table = replace(table, attributes=(table.attributes[0], target), group_index=group_index)
     answers = shares, shares.argmax(1), np.ones((len(rows), 2)), 0 * rows
     predictions = Predictions(rows, rows % 10, truth, table.weights, *answers)
-    return Result(table, table, table, Recipe(), predictions, Description(""), 1.0, 0.0)
+    return Result(table, table, table, Recipe(), predictions, Description(""), 1.0, truth, 0.0)
 
 
 def random_result(seed, classes=2, rows=60, weighted=False, groups=None):

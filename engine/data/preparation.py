@@ -1,73 +1,150 @@
 """From the table as read to the table that is learned from."""
 
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+from pathlib import Path
+from typing import Annotated
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from pydantic import Field, field_validator
 
+from fitbench.engine.data.files import ReadOptions, read_like
+from fitbench.engine.data.filters import AnyFilter
+from fitbench.engine.data.filters.base import Filter, Step, with_use
+from fitbench.engine.data.filters.columns import ChangeType
+from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Kind, Table
 from fitbench.engine.errors import InputError
-from fitbench.engine.learners.base import Fit
+from fitbench.engine.learners.base import Description, Fit, Model, Prediction
+from fitbench.engine.progress import Progress, silent
 from fitbench.engine.settings import Settings
 
 FEW_NUMBERS = 30  # more distinct whole numbers than this are a quantity, not classes
 
+# The last one is kept, so that runs share a table, and with it all that derives from it.
+_prepared: "WeakKeyDictionary[Table, tuple[Preparation, Table, list[Step]]]" = WeakKeyDictionary()
+
 
 class Preparation(Settings):
-    """What each attribute is for. Whatever is unset stays as the file has it."""
+    """What each attribute is for, and the filters. Whatever is unset stays as the file has it."""
 
     class_name: str | None = None
     positive: str | None = None
     group: str | None = None  # "" for no groups
     in_use: dict[str, bool] = {}  # noqa: RUF012 (pydantic copies defaults)
+    filters: tuple[Annotated[AnyFilter, Field(discriminator="kind")], ...] = ()
+
+    @field_validator("filters")
+    @classmethod
+    def _learning_comes_last(cls, filters: tuple[Filter, ...]) -> tuple[Filter, ...]:
+        return tuple(sorted(filters, key=lambda each: each.learns))
+
+    def lines(self) -> Iterator[tuple[str, str]]:
+        for each in self.filters:
+            yield "Filter, in each fold" if each.learns else "Filter", each.summary
 
     def apply(self, source: Table) -> Table:
-        attributes = list(source.attributes)
-        for name, in_use in self.in_use.items():
-            index = source.index_of(name)
-            attributes[index] = replace(attributes[index], in_use=in_use)
+        """All but the filters that learn."""
+        return self._prepare(source)[0]
+
+    def preview(self, table: Table) -> Table:
+        """A prepared table as the model from all its rows sees it."""
+        return _fitted([each for each in self.filters if each.learns], table)[0]
+
+    def wrap(self, fit: Fit) -> Fit:
+        """Fit the filters that learn on the same rows as the model."""
+        learning = [each for each in self.filters if each.learns]
+
+        def filtered(sample: Sample) -> Model:
+            table, steps = _fitted(learning, sample.table.take(sample.rows))
+            return FilteredModel(steps, fit(Sample.of(table)))
+
+        return filtered if learning else fit
+
+    def read_new_rows(
+        self,
+        path: Path,
+        source: Table,
+        needs_class: bool,
+        progress: Progress = silent,
+        options: ReadOptions | None = None,
+    ) -> tuple[Table, Table]:
+        """A test or prediction file, as read and as prepared. Every row is kept."""
+        table, steps = self._prepare(source)
+        target = table.class_attribute.name
+        needed = {table.attributes[at].name for at in table.inputs} | (
+            {target} if needs_class else set()
+        )
+        new = read_like(path, source, needed, target, progress, options)
+        new = replace(new, class_index=new.index_of(target))
+        return new, _through(steps, new)
+
+    def _prepare(self, source: Table) -> tuple[Table, list[Step]]:
+        if (known := _prepared.get(source)) and known[0] == self:
+            return known[1:]
+        fixed = [each for each in self.filters if not each.learns]
+        table, steps = _fitted([*self._made_nominal(source), *fixed], self._with_roles(source))
+        if _has_few_numbers(table):
+            table, last = _fitted([ChangeType(name=table.class_attribute.name)], table)
+            steps += last
+        _prepared[source] = self, table, [self._with_roles, *steps]
+        return table, [self._with_roles, *steps]
+
+    def _made_nominal(self, source: Table) -> list[Filter]:
+        """Text that is ticked for use becomes labels."""
+        ticked = (
+            source.attributes[source.index_of(name)] for name, on in self.in_use.items() if on
+        )
+        return [ChangeType(name=each.name) for each in ticked if each.kind is Kind.TEXT]
+
+    def _with_roles(self, source: Table) -> Table:
+        table = with_use(source, {source.index_of(name): on for name, on in self.in_use.items()})
         class_index = source.index_of(self.class_name) if self.class_name else source.class_index
         group_index = source.index_of(self.group) if self.group else None
         if group_index == class_index:
             raise InputError("The class cannot also group the rows. Choose another attribute.")
-        return _with_labelled_class(
-            replace(
-                source,
-                attributes=tuple(attributes),
-                class_index=class_index,
-                group_index=group_index,
-            )
-        )
-
-    def wrap(self, fit: Fit) -> Fit:
-        """Fit the filters that learn from data on the same rows as the model."""
-        return fit
-
-    def apply_to_new_rows(self, source: Table, new: Table) -> Table:
-        """Prepare a test file that was read like `source`, keeping every row."""
-        prepared = self.apply(source)
-        values, target = new.values, prepared.class_attribute
-        if target.kind is not source.attributes[prepared.class_index].kind:
-            values = values.copy(order="F")
-            column = values[:, prepared.class_index]
-            numbers = np.array(target.labels, float)
-            if len(unknown := np.setdiff1d(column[~np.isnan(column)], numbers)):
-                raise InputError(f"{new.name} has a class {unknown[0]:g} that {source.name} lacks.")
-            column[:] = np.where(np.isnan(column), np.nan, np.searchsorted(numbers, column))
-        return replace(prepared, name=new.name, values=values, weights=new.weights, notes=new.notes)
+        if self.group is None and source.group_index not in (None, class_index):
+            assert source.group_index is not None
+            is_input = self.in_use.get(source.attributes[source.group_index].name)
+            group_index = None if is_input else source.group_index
+        return replace(table, class_index=class_index, group_index=group_index)
 
 
-def _with_labelled_class(table: Table) -> Table:
+def _has_few_numbers(table: Table) -> bool:
     """A class of a few whole numbers is simply a class."""
-    target, column = table.class_attribute, table.values[:, table.class_index]
-    if target.kind is not Kind.NUMERIC:
-        return table
-    numbers = np.unique(column[~np.isnan(column)])
-    if len(numbers) > FEW_NUMBERS or (numbers % 1).any():
-        return table
-    values, attributes = table.values.copy(order="F"), list(table.attributes)
-    values[:, table.class_index] = np.where(
-        np.isnan(column), np.nan, np.searchsorted(numbers, column)
-    )
-    labels = tuple(map(target.text, numbers))
-    attributes[table.class_index] = replace(target, kind=Kind.NOMINAL, labels=labels)
-    return replace(table, attributes=tuple(attributes), values=values)
+    if table.class_attribute.kind is not Kind.NUMERIC:
+        return False
+    numbers = np.unique(table.values[:, table.class_index])
+    numbers = numbers[~np.isnan(numbers)]
+    return len(numbers) <= FEW_NUMBERS and not (numbers % 1).any()
+
+
+def _fitted(filters: Sequence[Filter], table: Table) -> tuple[Table, list[Step]]:
+    """The filtered table, and the steps that new rows take."""
+    steps = []
+    for each in filters:
+        step = each.fit(table)
+        table = step(table)
+        steps += [] if each.drops_rows else [step]
+    return table, steps
+
+
+def _through(steps: Sequence[Step], table: Table) -> Table:
+    return reduce(lambda rows, step: step(rows), steps, table)
+
+
+@dataclass(frozen=True)
+class FilteredModel(Model):
+    steps: list[Step]
+    base: Model
+
+    def predict(self, sample: Sample) -> Prediction:
+        return self.base.predict(Sample.of(_through(self.steps, sample.table.take(sample.rows))))
+
+    def describe(self) -> Description:
+        return self.base.describe()
+
+    def choices(self) -> dict[str, str]:
+        return self.base.choices()

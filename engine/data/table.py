@@ -1,12 +1,12 @@
 """The table that every reader makes and everything else uses."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats
+from fitbench.engine.arrays import Floats, Ints, Mask
 from fitbench.engine.errors import InputError
 
 
@@ -84,9 +84,18 @@ class Table:
             and index not in (self.class_index, self.group_index)
         ]
 
+    def take(self, rows: Ints | Mask) -> "Table":
+        """A copy with these rows only."""
+        values = np.ascontiguousarray(self.values.T[:, rows]).T
+        return replace(self, values=values, weights=self.weights[rows])
+
     def index_of(self, name: str) -> int:
-        names = [attribute.name for attribute in self.attributes]
-        if name not in names:
+        if name not in self._places:
+            names = list(self._places)
             shown = ", ".join(names[:30]) + (", …" if len(names) > 30 else "")
             raise InputError(f"{self.name} has no attribute “{name}”. It has: {shown}.")
-        return names.index(name)
+        return self._places[name]
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {attribute.name: index for index, attribute in enumerate(self.attributes)}

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from fitbench.engine.arrays import Ints
+from fitbench.engine.data.filters.rows import stratified_sample
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Table
 from fitbench.engine.hba.candidates import Candidates, Ground, Rules, find_candidates
@@ -13,15 +12,6 @@ from fitbench.engine.learners.base import Model
 from fitbench.engine.learners.encoding import Encoder
 
 MOST_ROWS = 5_000  # that spheres are built from, and that thresholds are tried on
-
-
-def thinned(classes: Ints, most: int, seed: int) -> Ints:
-    """The positions of a stratified sample, or of all rows if there are few enough."""
-    if len(classes) <= most:
-        return np.arange(len(classes))
-    shuffled = np.random.default_rng(seed).permutation(len(classes))
-    by_class = shuffled[np.argsort(classes[shuffled], stable=True)]
-    return np.sort(by_class[np.linspace(0, len(classes) - 1, most).astype(np.intp)])
 
 
 @dataclass(frozen=True)
@@ -34,7 +24,7 @@ class Covering:
 
     @classmethod
     def of(cls, base: Model, sample: Sample, rules: Rules, seed: int) -> "Covering":
-        members = thinned(sample.classes, MOST_ROWS, seed)
+        members = stratified_sample(sample.classes, MOST_ROWS, seed)
         space, answers = Space.of(sample, members), base.predict(sample).decisions
         everyone = ground(space, sample, answers)
         candidates = find_candidates(everyone.take(members), everyone, rules)

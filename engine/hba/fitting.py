@@ -4,11 +4,12 @@ import numpy as np
 
 from fitbench.engine.arrays import Floats, Ints
 from fitbench.engine.costs.deciding import Calibration, cheapest, out_of_fold_shares
+from fitbench.engine.data.filters.rows import stratified_sample
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.errors import InputError
 from fitbench.engine.evaluation.splits import stratified_folds, units
 from fitbench.engine.hba.candidates import Rules
-from fitbench.engine.hba.covering import MOST_ROWS, Covering, Trial, thinned
+from fitbench.engine.hba.covering import MOST_ROWS, Covering, Trial
 from fitbench.engine.hba.model import HbaModel
 from fitbench.engine.hba.objective import Objective
 from fitbench.engine.hba.search import search
@@ -57,7 +58,7 @@ def fit_hba(
 def _single_trial(fit: Fit, rows: Sample, rules: Rules, seed: int) -> tuple[Model, Trial]:
     held_out = stratified_folds(rows, PUBLISHED_PARTS, seed) == 0
     first, second = rows.take(~held_out), rows.take(held_out)
-    second = second.take(thinned(second.classes, MOST_ROWS, seed))
+    second = second.take(stratified_sample(second.classes, MOST_ROWS, seed))
     model = fit(first)
     answers, fallback = model.predict(second).decisions, np.full(len(second), UNCLASSIFIED)
     return model, Trial(Covering.of(model, first, rules, seed), second.rows, answers, fallback)
@@ -66,7 +67,7 @@ def _single_trial(fit: Fit, rows: Sample, rules: Rules, seed: int) -> tuple[Mode
 def _pooled_trials(
     coverings: list[Covering], rows: Sample, answers: Ints, fallback: Ints, seed: int
 ) -> list[Trial]:
-    tried = thinned(rows.classes, MOST_ROWS, seed)
+    tried = stratified_sample(rows.classes, MOST_ROWS, seed)
     unseen = (tried[~np.isin(rows.rows[tried], covering.rows)] for covering in coverings)
     return [
         Trial(covering, rows.rows[places], answers[places], fallback[places])

@@ -30,5 +30,5 @@ def base_regions(base: Model, sample: Sample) -> BaseRegions | None:
     values = np.full((CELLS**2, len(table.attributes)), np.nan, order="F")
     values[:, table.inputs] = np.stack(np.meshgrid(*middles.T, indexing="ij"), -1).reshape(-1, 2)
     cells = Sample.of(replace(table, values=values, weights=np.ones(len(values))))
-    answers = base.predict(cells).decisions.reshape(CELLS, CELLS).astype(np.int16)
+    answers = base.predict(cells).decisions.reshape(CELLS, CELLS)
     return BaseRegions(np.column_stack([low, high]), answers)

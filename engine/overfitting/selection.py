@@ -56,7 +56,7 @@ def select_forward(
     candidates, kept, steps, best = table.inputs, list[int](), [], None
     while candidates:
         (loss, winner), *rest = sorted(
-            (*validation.losses([fit], narrowing.to([*kept, index])), index) for index in candidates
+            (validation.losses([fit], narrowing.to([*kept, at]))[0], at) for at in candidates
         )
         helps = best is None or loss < best
         steps.append(Step(table.attributes[winner].name, loss.cost, helps))

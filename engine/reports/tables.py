@@ -1,8 +1,6 @@
 """The tables of a run's report."""
 
 from collections.abc import Iterator
-from functools import cache
-from importlib.metadata import version
 
 import numpy as np
 
@@ -16,11 +14,6 @@ from fitbench.engine.reports.sampling import sampling_grids
 from fitbench.engine.result import Result
 
 UNCLASSIFIED_TITLE = "Unclassified"
-
-
-@cache
-def versions() -> str:
-    return ", ".join(f"{name} {version(name)}" for name in ("fitbench", "numpy", "scikit-learn"))
 
 
 def _run_lines(result: Result) -> Iterator[tuple[str, str]]:
@@ -49,7 +42,7 @@ def _run_lines(result: Result) -> Iterator[tuple[str, str]]:
         yield from recipe.costs.lines()
     yield "Test mode", recipe.test.summary
     yield from recipe.lines()
-    yield "Versions", versions()
+    yield "Versions", result.versions
 
 
 def run_information(result: Result) -> Grid:

@@ -1,13 +1,17 @@
 """Reading and writing data files."""
 
+import json
+import re
+import zlib
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
 from fitbench.engine.data.files.arff import read_arff
+from fitbench.engine.data.files.matching import matched
 from fitbench.engine.data.files.notes import Notes
 from fitbench.engine.data.files.options import Ambiguous, ReadOptions
-from fitbench.engine.data.files.roles import SYNTHETIC_MARK, without_synthetic_rows
+from fitbench.engine.data.files.roles import SYNTHETIC_MARK, grouped, without_synthetic_rows
 from fitbench.engine.data.files.text import as_utf8, read_bytes
 from fitbench.engine.data.files.writing import write_table
 from fitbench.engine.data.table import Table
@@ -24,30 +28,66 @@ __all__ = [
     "write_table",
 ]
 
-SUFFIXES = (".arff", ".arff.gz")
+WORKBOOKS = ".xlsx", ".xlsm"
+SUFFIXES = ".arff", ".arff.gz", ".csv", ".csv.gz", ".tsv", ".txt", ".data", *WORKBOOKS
+_ARFF_START = re.compile(rb"(?:\s|%[^\n]*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
 
 
 def read_table(
-    path: Path | str, options: ReadOptions | None = None, progress: Progress = silent
+    path: Path | str,
+    options: ReadOptions | None = None,
+    progress: Progress = silent,
+    like: Table | None = None,
 ) -> Table:
-    path, notes = Path(path), Notes()
+    """Columns that `like` has too are given its types and spellings."""
+    path, options, notes = Path(path), options or ReadOptions(), Notes()
     try:
-        data = as_utf8(read_bytes(path, progress), options and options.encoding, notes)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    table = read_arff(path.stem, data, notes, lambda share: progress("Reading", share))
-    return without_synthetic_rows(replace(table, notes=notes.sentences()))
+        table = _read(path, options, notes, progress, like)
+    except Ambiguous:
+        raise
+    except InputError as error:
+        raise InputError(f"Cannot open {path.name}. {error}") from None
+    except (OSError, EOFError, zlib.error) as error:
+        reason = getattr(error, "strerror", None) or "it is damaged"
+        raise InputError(f"Cannot read {path}: {reason}.") from None
+    reading = replace(table.reading, options=json.dumps(options.overruled))
+    return grouped(without_synthetic_rows(replace(table, notes=notes.sentences(), reading=reading)))
+
+
+def _read(
+    path: Path, options: ReadOptions, notes: Notes, progress: Progress, like: Table | None
+) -> Table:
+    def advance(share: float) -> None:
+        progress(f"Reading {path.name}", share)
+
+    advance(0)
+    inner = Path(re.sub(r"(?i)\.gz$", "", path.name))
+    if inner.suffix.lower() in WORKBOOKS:
+        from fitbench.engine.data.files.sheets import read_workbook
+
+        return read_workbook(path, options, notes, advance, like)
+    data = as_utf8(read_bytes(path, progress), options.encoding, notes)
+    if not data or data.isspace():
+        raise InputError("It is empty.")
+    if inner.suffix.lower() == ".arff" or _ARFF_START.match(data):
+        return read_arff(inner.stem, data, notes, advance)
+    from fitbench.engine.data.files.sheets import read_delimited
+
+    return read_delimited(inner.stem, data, options, notes, advance, like)
 
 
 def read_like(
     path: Path | str,
     training: Table,
+    needed: Collection[str],
+    class_name: str,
     progress: Progress = silent,
-    *,
-    optional: Collection[str] = (),
     options: ReadOptions | None = None,
 ) -> Table:
-    table = read_table(path)
-    if table.attributes != training.attributes:
-        raise InputError(f"{table.name} does not have the attributes of {training.name}.")
-    return table
+    """A test or prediction file, read as its training file was, with that file's attributes."""
+    inherited = json.loads(training.reading.options)
+    for own_layout in ("sheet", "separator", "header_row"):
+        if inherited.get(own_layout) != 0:
+            inherited.pop(own_layout, None)
+    options = ReadOptions(**inherited | (options.overruled if options else {}))
+    return matched(read_table(path, options, progress, training), training, needed, class_name)

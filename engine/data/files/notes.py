@@ -1,6 +1,7 @@
 """What was assumed or mended in a file, with the lines where."""
 
 from collections.abc import Iterable, Sequence
+from unicodedata import normalize
 
 MAX_NOTES = 200
 
@@ -34,3 +35,8 @@ class Notes:
 
 def _where(lines: list[int]) -> str:
     return f" ({_some([f'line {line}' for line in lines[:3]], len(lines))})" if lines else ""
+
+
+def folded(text: str) -> str:
+    """The same for spellings that differ in case, spaces or how accents are composed."""
+    return normalize("NFC", " ".join(text.split())).casefold()

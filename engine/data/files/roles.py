@@ -15,13 +15,15 @@ _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|#")
 _ID_WORDS = {"id", "uuid", "guid", "identifier", "mrn", "ssn"}
 _ID_NAMES = re.compile(
     r"(row|record|case|patient|subject|sample|serial|customer|account|participant|user)"
-    r"(id|no|nr|num|number|#)|rownames?|unnamed"
+    r"(id|no|nr|num|number|#)|rownames?|unnamed|patient|participant"
 )
 
 
 def looks_like_id(name: str) -> bool:
     """True for `id`, `PatientID` and `case no`, but not for `acid` or `has_id`."""
     words = [word.lower() for word in _WORDS.findall(name)]
+    if re.fullmatch(r"unnamed (?!1$)\d+", name):  # only a first column with no name is an index
+        return False
     if not words or words[0] in ("has", "is"):
         return False
     return bool({words[0], words[-1]} & _ID_WORDS or _ID_NAMES.fullmatch("".join(words)))
@@ -63,3 +65,21 @@ def without_synthetic_rows(table: Table) -> Table:
         class_index=len(names) - 2,
         notes=(*table.notes, note),
     )
+
+
+def grouped(table: Table) -> Table:
+    """An ID whose values repeat keeps its rows together, so that no case is tested on itself."""
+    sizes = {}
+    for index, attribute in enumerate(table.attributes):
+        if not attribute.in_use and looks_like_id(attribute.name) and index != table.class_index:
+            known = table.values[:, index][~np.isnan(table.values[:, index])]
+            if 1 < (distinct := len(np.unique(known))) < len(known):
+                sizes[index] = distinct
+    if not sizes:
+        return table
+    index = max(sizes, key=sizes.__getitem__)
+    note = (
+        f"Values of {quoted(table.attributes[index].name)} repeat, so each of its {sizes[index]:,} "
+        "groups stays on one side of every split. Change that under “Group by”."
+    )
+    return replace(table, group_index=index, notes=(*table.notes, note))

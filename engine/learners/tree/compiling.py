@@ -24,7 +24,10 @@ SMALL_CELLS = 10_000  # larger tables are worth waiting for the compiler
 TINY_CELLS = 1_000  # smaller ones are interpreted even if the compiled kernels are on the disk,
 PATIENCE = 0.4  # until that has taken as many seconds as loading those would
 
-_OPTIONS = {"error_model": "numpy", "_nrt": False}  # no allocation, so no reference counts
+_OPTIONS: dict[str, Any] = {
+    "error_model": "numpy",
+    "_nrt": False,
+}  # no allocation, so no reference counts
 _lock = threading.RLock()
 _compiled: dict[Callable[..., int], Callable[..., int]] = {}
 _interpreted_seconds = 0.0
@@ -68,7 +71,7 @@ def _compile(keep: bool = True) -> None:
 
     from fitbench.engine.learners.tree.learner import rehearse
 
-    numba.config.CACHE_DIR = str(_folder())
+    vars(numba.config)["CACHE_DIR"] = str(_folder())
     for function in kernels.KERNELS:
         register_jitable(forceinline=function.__name__ != "route", **_OPTIONS)(function)
     jit = numba.njit(nogil=True, cache=keep, **_OPTIONS)

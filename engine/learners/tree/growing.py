@@ -1,7 +1,7 @@
 """Gathering what the kernels need to grow a tree on some rows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.learners.tree.compiling import call
-from fitbench.engine.learners.tree.kernels import OUT_OF_ROOM
+from fitbench.engine.learners.tree.kernels import OUT_OF_ROOM, Array
 from fitbench.engine.learners.tree.kernels.growing import Contests, Inputs, grow
 from fitbench.engine.learners.tree.kernels.lists import GAP, Lists
 from fitbench.engine.learners.tree.kernels.routing import Nodes, Pile
@@ -20,7 +20,10 @@ MANY_LABELS = 0.3  # per row; such an attribute's gain would distort the average
 RECORDED_OFFERS = 250_000
 
 T = TypeVar("T")
-_integers = partial(np.empty, dtype=np.int64)
+
+
+def _integers(*shape: int) -> Array:
+    return np.empty(shape, np.int64)
 
 
 def with_room(attempt: Callable[[int], T | None]) -> T:
@@ -44,8 +47,7 @@ class Ground:
         table, rows = sample.table, sample.rows
         repeats = (rows[1:] <= rows[:-1]).any() and np.bincount(rows).max() > 1
         if repeats or len(rows) < len(table) / 10:  # quicker to sort than to filter
-            values = np.asfortranarray(table.values[rows])
-            sample = Sample.of(replace(table, values=values, weights=sample.weights))
+            sample = Sample.of(table.take(rows))
         return cls(sample, sample.labelled(), coded(sample.table))
 
     @property
@@ -56,7 +58,7 @@ class Ground:
         size, table = len(self.labelled), self.sample.table
         rows, weights = np.empty(16 * size * room, np.uint32), np.empty(16 * size * room)
         rows[:size], weights[:size] = self.labelled.rows, self.labelled.weights
-        starts, ends, tops, stack = _integers((4, nodes + 1))
+        starts, ends, tops, stack = _integers(4, nodes + 1)
         starts[0], ends[0], tops[0] = 0, size, size
         by_row = columns_of(table), self.coded.classes, np.empty(len(table), np.int32)
         by_branch = np.empty(widest), _integers(widest)
@@ -93,30 +95,19 @@ def _grow(ground: Ground, inputs: Inputs, rules: Rules, room: int) -> Grown | No
     codes, size, classes = ground.coded, len(ground.labelled), len(ground.sample.labels)
     widest = int(inputs.labels.max(initial=2))
     most = 2 * (size + widest) * room
-    tests, firsts, widths, blocks, contest_of = _integers((5, most))
+    tests, firsts, widths, blocks, contest_of = _integers(5, most)
     nodes = Nodes(tests, np.empty(most), firsts, widths, np.empty((most, classes)))
 
     numeric = inputs.columns[inputs.labels < 0]
     listed = int(np.diff(codes.sorted.entry_starts)[numeric].sum())
     entries = _integers(6 * (listed + size + 16 * (len(numeric) + 1)) * room)
     lists = Lists(numeric, entries, blocks, _integers(2), _integers(widest), np.empty(len(numeric)))
-    bench = Bench(
-        *codes.xlogx,
-        np.empty(len(ground.sample.table)),
-        np.empty(classes, np.uint32),
-        _integers(classes),
-        *np.empty((4, classes)),
-        *np.empty((2, size)),
-        _integers(size),
-        _integers(1),
-        np.zeros(codes.cell_starts[-1]),
-    )
     kept = min(RECORDED_OFFERS // max(len(inputs.columns), 1), most)
     least_weight = 10 * ground.labelled.weights.sum() / kept if size > kept else 0.0
     offers = np.empty((kept + 1, len(inputs.columns), 4))
     contests = Contests(offers, contest_of, np.empty(most), float(least_weight))
 
-    pile = ground.pile(most, widest, room)
+    pile, bench = ground.pile(most, widest, room), _bench(ground)
     count = call(
         grow, ground.cells, codes.sorted, inputs, rules, nodes, pile, lists, bench, contests
     )
@@ -125,3 +116,22 @@ def _grow(ground: Ground, inputs: Inputs, rules: Rules, room: int) -> Grown | No
     used = offers[: contest_of[:count].max() + 1], contest_of[:count].copy(), contests.gains[:count]
     tiny = tuple(numeric[lists.gaps < GAP].tolist())
     return Grown(ground, Nodes(*(each[:count] for each in nodes)), Contests(*used, 0.0), tiny)
+
+
+def _bench(ground: Ground) -> Bench:
+    size, classes = len(ground.labelled), len(ground.sample.labels)
+    return Bench(
+        *ground.coded.xlogx,
+        weights=np.empty(len(ground.sample.table)),
+        present=np.empty(classes, np.uint32),
+        tallies=_integers(classes),
+        known=np.empty(classes),
+        above=np.empty(classes),
+        terms_above=np.empty(classes),
+        terms_below=np.empty(classes),
+        impurities=np.empty(size),
+        weights_above=np.empty(size),
+        places=_integers(size),
+        leader=_integers(1),
+        histogram=np.zeros(ground.coded.cell_starts[-1]),
+    )

@@ -1,0 +1,69 @@
+"""Matching a file's columns and labels to those of its training file, by name."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from fitbench.engine.arrays import Floats
+from fitbench.engine.data.files.notes import folded, listed, quoted
+from fitbench.engine.data.table import Attribute, Kind, Table
+from fitbench.engine.errors import InputError
+
+
+def positions(names: Sequence[str], among: Sequence[str]) -> list[int | None]:
+    """Each name's place: the same spelling, or else the only one that differs in case or spaces."""
+    exact, loose = {name: at for at, name in enumerate(among)}, dict[str, int | None]()
+    for at, name in enumerate(among):
+        loose[folded(name)] = None if folded(name) in loose else at
+    return [exact.get(name, loose.get(folded(name))) for name in names]
+
+
+def relabelled(column: Floats, source: Attribute, target: Attribute) -> tuple[Floats, list[str]]:
+    """The column as codes of the target's labels, and the texts that it has no label for."""
+    distinct, codes = np.unique(column, return_inverse=True)
+    texts = [source.text(value) for value in distinct[~np.isnan(distinct)]]
+    found = positions(texts, target.labels)
+    unknown = [text for text, place in zip(texts, found, strict=True) if place is None]
+    return np.array([*found, None], float)[codes], unknown
+
+
+def matched(new: Table, training: Table, needed: Collection[str], class_name: str) -> Table:
+    names, own = ([each.name for each in table.attributes] for table in (training, new))
+    places = positions(names, own)
+    extra = [own[at] for at in sorted(set(range(len(own))) - set(places))]
+    if lacking := [n for n, at in zip(names, places, strict=True) if at is None and n in needed]:
+        instead = f" It has {listed(extra)} instead." if extra else ""
+        raise InputError(f"{new.name} lacks {listed(lacking)}, which {training.name} has.{instead}")
+    notes = [f"Ignored {listed(extra)}, which {training.name} lacks."] if extra else []
+    values = np.full((len(new), len(names)), np.nan, order="F")
+    attributes = list(training.attributes)
+    for index, (wanted, place) in enumerate(zip(training.attributes, places, strict=True)):
+        if place is None or np.isnan(column := new.values[:, place]).all():
+            continue
+        given = new.attributes[place]
+        if wanted.is_nominal and (wanted.name in needed or wanted.name == class_name):
+            column, unknown = relabelled(column, given, wanted)
+            difference = f"{quoted(wanted.name)} has {listed(unknown)} in {new.name}"
+            if unknown and wanted.name == class_name:
+                raise InputError(f"{difference}, but only {listed(wanted.labels)} in training.")
+            if unknown:
+                notes.append(f"{difference}, unknown in training and so read as missing.")
+        elif (
+            given.kind is not wanted.kind and wanted.kind is not Kind.TEXT and wanted.name in needed
+        ):
+            raise InputError(
+                f"{quoted(wanted.name)} is {given.kind} in {new.name}, but {wanted.kind} in "
+                f"{training.name}. " + " ".join(n for n in new.notes if quoted(given.name) in n)
+            )
+        else:  # it is only shown, or its texts are matched later
+            attributes[index] = replace(wanted, kind=given.kind, labels=given.labels)
+        values[:, index] = column
+    return replace(
+        training,
+        name=new.name,
+        attributes=tuple(attributes),
+        values=values,
+        weights=new.weights,
+        notes=(*new.notes, *notes),
+    )

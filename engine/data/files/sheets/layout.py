@@ -1,0 +1,207 @@
+"""Where the table lies in a sheet: its header, its rows, and what surrounds them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from statistics import median_high
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fitbench.engine.arrays import Ints
+from fitbench.engine.data.files import limits
+from fitbench.engine.data.files.notes import Notes, folded, quoted
+from fitbench.engine.data.files.options import ReadOptions
+from fitbench.engine.data.files.roles import distinct_names
+from fitbench.engine.data.table import Table
+from fitbench.engine.errors import InputError
+
+Record = tuple[int, list[str]]
+"""A line's number and its cells."""
+
+HEAD = 200  # records that the header is judged from
+_FIGURE = re.compile(r"[-+−(]?[$€£¥]? ?[.,]?\d[\d.,:/'’ \u00a0\u202feETZ+-]*[%$€£)]?")
+_TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
+_CELLS_AT_ONCE = 200_000
+
+
+@dataclass(frozen=True)
+class Header:
+    names: list[str]  # empty if there is none
+    last_line: int  # the rows come after this
+
+
+@dataclass(frozen=True)
+class Sheet:
+    names: list[str]
+    columns: list[pa.ChunkedArray]  # of text
+    lines: Ints
+    separator: str = ""
+    siblings: tuple[str, ...] = ()  # a workbook's sheets
+
+
+def _filled(cells: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _is_figure(cell: str) -> bool:
+    return bool(_FIGURE.fullmatch(cell.strip()))
+
+
+def find_header(
+    records: Iterable[Record], options: ReadOptions, notes: Notes, like: Table | None
+) -> Header:
+    head = list(islice((record for record in records if _filled(record[1])), HEAD))
+    if not head:
+        raise InputError("It is empty.")
+    if options.header_row == 0:
+        return Header([], 0)
+    if options.header_row:
+        if options.header_row not in (rows := dict(head)):
+            raise InputError(
+                f"Line {options.header_row} holds no names. Choose another header row."
+            )
+        return Header(rows[options.header_row], options.header_row)
+    top, has_names = _guess_top(head, like)
+    if top:
+        notes.add("Skipped what stands above the table", [line for line, _ in head[:top]])
+    line, cells = head[top]
+    if not has_names:
+        notes.add("The first row looks like data, so the columns are numbered", [line])
+    return Header(cells, line) if has_names else Header([], line - 1)
+
+
+def _guess_top(head: list[Record], like: Table | None) -> tuple[int, bool]:
+    """The table's first record, and whether it holds names."""
+    rows = [cells for _, cells in head]
+    known = {folded(each.name) for each in like.attributes} if like is not None else set()
+    matches = [len(known.intersection(map(folded, cells))) for cells in rows[:30]]
+    if 2 * max(matches) > len(known):
+        return matches.index(max(matches)), True
+    body = rows[(len(rows) + 1) // 2 :] or rows
+    usual = median_high(map(_filled, body))
+    numeric = [
+        at
+        for at, cells in enumerate(zip(*body, strict=False))
+        if 2 * sum(map(_is_figure, cells)) > _filled(cells)
+    ]
+
+    def figures(cells: list[str]) -> int:
+        return sum(at < len(cells) and _is_figure(cells[at]) for at in numeric)
+
+    wide = [at for at, cells in enumerate(rows) if _filled(cells) > usual / 2] or [0]
+    first_data = next((at for at in wide if 2 * figures(rows[at]) > len(numeric)), None)
+    if above := [at for at in wide if first_data is not None and at < first_data]:
+        # The fullest; of equals, one that follows an empty line, or else the first.
+        def merit(at: int) -> tuple[int, bool, int]:
+            return _filled(rows[at]), at > 0 and head[at][0] > head[at - 1][0] + 1, -at
+
+        return max(above, key=merit), True
+    top = next((at for at in wide if _filled(rows[at]) + (not rows[at][0]) >= usual), wide[0])
+    top = top if first_data is None else first_data
+    return top, _are_names(rows[top], rows[top + 1 :], numeric)
+
+
+def _are_names(cells: list[str], below: list[list[str]], numeric: list[int]) -> bool:
+    """For a row with nothing as plain as words above numbers to show that it is the header."""
+    recurs, is_new = 0, 0
+    for at, (cell, *others) in enumerate(zip(cells, *below, strict=False)):
+        labels = set(map(folded, others))
+        if at not in numeric and cell.strip():
+            recurs += folded(cell) in labels
+            is_new += folded(cell) not in labels and 2 * len(labels) <= len(others)
+        elif any(map(str.isalpha, cell)) and len(cell) > 3 and not _is_figure(cell):
+            is_new += 1
+    if not numeric:
+        return not recurs or is_new >= recurs
+    counts_columns = len(cells) > 2 and cells == [str(at) for at in range(len(cells))]
+    return counts_columns or (is_new > recurs and len(set(cells)) == len(cells))
+
+
+def columns_of(records: Iterable[Record], header: Header, notes: Notes) -> tuple[pa.Table, Ints]:
+    """The records after the header, padded to one width."""
+    rows = (record for record in records if record[0] > header.last_line and any(record[1]))
+    parts, lines, lengths, width = [], list[int](), list[int](), max(len(header.names), 1)
+    while block := list(islice(rows, _CELLS_AT_ONCE // width + 1)):
+        width = max(width, *(len(cells) for _, cells in block))
+        limits.check_shape(len(lines) + len(block), width)
+        lines += [line for line, _ in block]
+        lengths += [len(cells) for _, cells in block]
+        padded = (cells + [""] * (width - len(cells)) for _, cells in block)
+        columns = enumerate(zip(*padded, strict=True))
+        parts.append(pa.table({str(at): pa.array(cells, pa.string()) for at, cells in columns}))
+    if not parts:
+        raise InputError("It has no rows below its header.")
+    table = pa.concat_tables(parts, promote_options="default")
+    named = len(np.trim_zeros([len(name.strip()) for name in header.names], "b"))
+    if short := np.array(lines)[np.array(lengths) < (named or median_high(lengths))].tolist():
+        notes.add("Some rows end early, so their last values are missing", short)
+    return pa.table([each.fill_null("") for each in table.columns], table.column_names), np.array(
+        lines
+    )
+
+
+def sheet_of(table: pa.Table, lines: Ints, header: Header, notes: Notes) -> Sheet:
+    """Without empty rows and columns, repeated headers, and remarks or totals below the table."""
+    names = [" ".join(name.split()) for name in header.names]
+    is_filled = [
+        pc.not_equal(pc.utf8_trim_whitespace(column), "").to_numpy() for column in table.columns
+    ]
+    if len(names) == len(is_filled) - 1 and is_filled[-1].all() and len(lines) > 1:
+        if pc.count_distinct(table.column(0)).as_py() == len(lines) and names[-1]:
+            _refuse_split_decimals(table, len(names))
+            notes.add("The header is one name short, so the first column is taken to name the rows")
+            names.insert(0, "")
+    for filled in is_filled[len(names) :] if names else ():
+        if filled.any():
+            row = filled.argmax()
+            raise InputError(
+                f"Line {lines[row]} has {max(at for at, f in enumerate(is_filled, 1) if f[row])} "
+                f"values for {len(names)} columns. Put quotes round a value that holds the "
+                "separator, or name the right separator or header row."
+            )
+    names += [""] * (len(is_filled) - len(names))
+    counts = np.sum(is_filled, axis=0)
+    keep = counts > 0
+    repeats = np.full(len(lines), bool(header.names))
+    for name, column in zip(header.names, table.columns, strict=False):
+        repeats &= repeats.any() and pc.equal(column, name).to_numpy()
+    footer = _footer(table, lines, counts)
+    for skipped, what in (repeats, "a repeated header"), (footer, "what stands below the table"):
+        if len(lines[skipped]):
+            notes.add(f"Skipped {what}", lines[skipped].tolist())
+            keep[skipped] = False
+    if not keep.any():
+        raise InputError("It has no rows below its header.")
+    table = table if keep.all() else table.filter(keep)
+    used = [at for at, filled in enumerate(is_filled) if names[at] or filled[keep].any()]
+    blank = "column {}" if not header.names else "unnamed {}"
+    titles = [names[at] or blank.format(number) for number, at in enumerate(used, 1)]
+    return Sheet(distinct_names(titles, notes), [table.column(at) for at in used], lines[keep])
+
+
+def _refuse_split_decimals(table: pa.Table, names: int) -> None:
+    first = table.column(0).to_pylist()
+    if all(map(_is_figure, first)) and first != [str(row + 1) for row in range(len(first))]:
+        raise InputError(
+            f"Its rows have {names + 1} values for {names} columns, as in the one that starts with "
+            f"{quoted(first[0])}. Add the missing name, or put quotes round numbers with a comma."
+        )
+
+
+def _footer(table: pa.Table, lines: Ints, counts: Ints) -> Ints:
+    """Lone cells after an empty line at the end, and a last row of totals."""
+    rows = np.flatnonzero(counts)[-HEAD:]
+    end = len(rows)
+    if table.num_columns > 1:
+        for at in range(len(rows) - 1, 0, -1):
+            if counts[rows[at]] > 1:
+                break
+            if lines[rows[at]] > lines[rows[at - 1]] + 1:
+                end = at
+    if end > 2:
+        first_cells = [cell.strip() for cell in table.column(0).take(rows[:end]).to_pylist()]
+        end -= bool(_TOTAL.fullmatch(first_cells[-1])) and first_cells[-1] not in first_cells[:-1]
+    return rows[end:]

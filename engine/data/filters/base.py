@@ -1,0 +1,41 @@
+"""What every filter provides."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import ClassVar
+
+from fitbench.engine.arrays import Floats
+from fitbench.engine.data.table import Attribute, Table
+from fitbench.engine.settings import Settings
+
+Step = Callable[[Table], Table]
+"""A filter with all that it needs from the training rows, ready for any rows."""
+
+
+class Filter(Settings):
+    help: ClassVar[str]
+    learns: ClassVar[bool] = False  # then it is fitted anew in each training fold
+    drops_rows: ClassVar[bool] = False  # then test and prediction files are spared
+
+    @abstractmethod
+    def fit(self, table: Table) -> Step: ...
+
+    @property
+    def summary(self) -> str:
+        details = ", ".join(value for _, value in self.lines() if value)
+        return f"{self.title}: {details}" if details else self.title
+
+
+def with_columns(table: Table, changes: Mapping[int, tuple[Attribute, Floats]]) -> Table:
+    values, attributes = table.values.copy(order="F"), list(table.attributes)
+    for index, column in changes.items():
+        attributes[index], values[:, index] = column
+    return replace(table, attributes=tuple(attributes), values=values)
+
+
+def with_use(table: Table, in_use: Mapping[int, bool]) -> Table:
+    attributes = list(table.attributes)
+    for index, flag in in_use.items():
+        attributes[index] = replace(attributes[index], in_use=flag)
+    return replace(table, attributes=tuple(attributes))

@@ -1,0 +1,88 @@
+"""What an attribute tells of the class, and Fayyad and Irani's cuts of a numeric one."""
+
+import math
+
+import numpy as np
+
+from fitbench.engine.arrays import Floats, Ints
+from fitbench.engine.data.sample import Sample
+
+
+def _xlogx(x: Floats) -> Floats:
+    return x * np.log2(np.maximum(x, 1e-300))
+
+
+def entropy(counts: Floats) -> float:
+    total = counts.sum()
+    return float(_xlogx(total) - _xlogx(counts).sum()) / total if total else 0.0
+
+
+def entropy_cuts(sample: Sample, column: int, count_distinct: bool = False) -> Floats:
+    """Cut where entropy falls most, until a cut costs more bits than it saves.
+
+    A cut costs the bits to choose among the rows; or, as in Weka's rankings, the distinct values.
+    """
+    known = sample.labelled()
+    known = known.take(~np.isnan(known.column(column)))
+    known = known.take(np.argsort(known.column(column)))
+    values, classes, weights = known.column(column), known.classes, known.weights
+    by_class = np.argsort(classes.astype(np.int16), stable=True)
+    running = np.empty(len(known))  # the weight up to each row, counting class by class
+    running[by_class] = np.cumsum(weights[by_class])
+    cuts, waiting = [], [(0, len(known))]
+    while waiting:
+        start, end = waiting.pop()
+        part = slice(start, end)
+        places = np.flatnonzero(values[part][1:] > values[part][:-1])
+        if not len(places):
+            continue
+        below = _best_cut(classes[part], weights[part], running[part], places) + start + 1
+        sides = [
+            np.bincount(classes[s], weights[s], len(sample.labels))
+            for s in (slice(start, below), slice(below, end))
+        ]
+        if _pays(*sides, choices=len(places) if count_distinct else end - start - 1):
+            cuts.append(values[below - 1] / 2 + values[below] / 2)
+            waiting += [(start, below), (below, end)]
+    return np.sort(cuts)
+
+
+def _best_cut(classes: Ints, weights: Floats, running: Floats, places: Ints) -> int:
+    """The last row below the cut. Each row changes one class's term on each side."""
+    totals = np.bincount(classes, weights)
+    earlier = np.full(len(totals), np.inf)
+    np.minimum.at(earlier, classes, running - weights)
+    below = running - earlier[classes]
+    above = totals[classes] - below
+    terms = _xlogx(below) - _xlogx(below - weights) + _xlogx(above) - _xlogx(above + weights)
+    weight = np.cumsum(weights)[places]
+    impurity = _xlogx(weight) + _xlogx(totals.sum() - weight) - np.cumsum(terms)[places]
+    return int(places[np.argmax(impurity <= impurity.min() + 1e-9)])
+
+
+def _pays(below: Floats, above: Floats, choices: int) -> bool:
+    whole = below + above
+    gain = whole.sum() * entropy(whole) - sum(side.sum() * entropy(side) for side in (below, above))
+    spreads = [np.count_nonzero(each) * entropy(each) for each in (whole, below, above)]
+    delta = math.log2(3 ** int(np.count_nonzero(whole)) - 2) - (spreads[0] - sum(spreads[1:]))
+    return bool(gain > max(math.log2(choices) + delta, 0))
+
+
+def gain_and_ratio(sample: Sample, column: int) -> tuple[float, float]:
+    """As Weka ranks attributes: unknown values are shared out in proportion to the known ones."""
+    rows, classes = sample.labelled(), len(sample.labels)
+    values = rows.column(column)
+    known = ~np.isnan(values)
+    codes = values[known]
+    if not sample.table.attributes[column].is_nominal:
+        codes = np.searchsorted(entropy_cuts(rows, column, count_distinct=True), codes)
+    if not len(codes):
+        return 0.0, 0.0
+    used, codes = np.unique(codes, return_inverse=True)
+    cells = codes * classes + rows.classes[known]
+    counts = np.bincount(cells, rows.weights[known], len(used) * classes).reshape(-1, classes)
+    unknown = np.bincount(rows.classes[~known], rows.weights[~known], classes)
+    counts += np.outer(counts.sum(axis=1) / counts.sum(), unknown)
+    split = entropy(counts.sum(axis=1))
+    gain = max(entropy(counts.sum(axis=0)) + split - entropy(counts), 0.0)
+    return (gain, gain / split) if split > 1e-9 else (0.0, 0.0)
