@@ -43,8 +43,8 @@ def predict_file(
     notes = new.notes
     if changed := int(np.count_nonzero(on_training != result.training_decisions)):
         notes += (
-            f"Fitted again, the model differs from the stored one on {counted(changed, 'training row')}"
-            f". The run was made with {result.versions}.",
+            "Fitted again, the model differs from the stored one on "
+            f"{counted(changed, 'training row')}. The run was made with {result.versions}.",
         )
     return Applied(new_listing(new, prediction, result.labels), notes)
 

@@ -38,9 +38,11 @@ class Recipe(Settings):
     )
 
     @classmethod
-    def read(cls, path: Path) -> "Recipe":
+    def read(cls, path: Path | str) -> "Recipe":
+        """From a file, or from the JSON itself."""
         try:
-            return cls.checked(**json.loads(path.read_bytes()))
+            text = str(path) if str(path).startswith("{") else Path(path).read_bytes()
+            return cls.checked(**json.loads(text))
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}.") from error
         except (ValueError, TypeError) as error:

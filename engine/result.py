@@ -1,5 +1,7 @@
 """A finished run."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.metadata import version
@@ -56,3 +58,12 @@ class Result:
     @cached_property
     def scores(self) -> Scores:
         return Scores(self.predictions)
+
+
+def titles(results: Sequence[Result]) -> dict[Result, str]:
+    """Each run's name, numbered if an earlier run on the same data has it too."""
+    seen, named = Counter[tuple[str, str]](), {}
+    for result in results:
+        seen[key := (result.table.name, result.recipe.name)] += 1
+        named[result] = result.recipe.name + (f" ({seen[key]})" if seen[key] > 1 else "")
+    return named

@@ -21,16 +21,22 @@ from fitbench.engine.workers import SERIAL, Job, Workers
 
 
 def run(
-    source: Table, recipe: Recipe, workers: Workers = SERIAL, progress: Progress = silent
+    source: Table,
+    recipe: Recipe,
+    workers: Workers = SERIAL,
+    progress: Progress = silent,
+    tested: Table | None = None,
 ) -> Result:
+    """`tested` is the recipe's test file, if an earlier run has read it."""
     table = recipe.preparation.apply(source)
     if problem := class_problem(table):
         raise InputError(problem)
     positive_class(table, recipe.preparation.positive)  # a wrong label is refused before the work
     recipe.cost_matrix(table)
-    tested = (
-        _test_file(source, recipe, progress) if isinstance(recipe.test, SuppliedFile) else table
-    )
+    if not isinstance(recipe.test, SuppliedFile):
+        tested = table
+    elif tested is None:
+        tested = _test_file(source, recipe, progress)
 
     started = time.perf_counter()
     folds = list(chain(*recipe.test.held_out(Sample.of(table), recipe.seed)))
@@ -41,7 +47,7 @@ def run(
         activity = f"Fold {max(done, 1)} of {len(folds)}" if len(folds) > 1 else "Training"
         progress(activity, done / len(jobs))
 
-    (description, fit, direct, chosen), *held_out = workers.run(jobs, report)
+    (description, (accuracy, answers), direct, chosen), *held_out = workers.run(jobs, report)
     predictions = Predictions.pooled([part for part, _ in held_out]) if folds else direct
     choices = (*(each for _, each in held_out), chosen) if chosen else ()
     if not predictions.weights.any():
@@ -50,7 +56,9 @@ def run(
             "so there is nothing to score."
         )
     seconds = time.perf_counter() - started
-    return Result(source, table, tested, recipe, predictions, description, *fit, seconds, choices)
+    return Result(
+        source, table, tested, recipe, predictions, description, accuracy, answers, seconds, choices
+    )
 
 
 def _test_file(source: Table, recipe: Recipe, progress: Progress) -> Table:

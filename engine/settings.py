@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -50,6 +51,7 @@ class Settings(BaseModel):
     title: ClassVar[str] = ""
 
     @classmethod
+    @cache
     def displays(cls) -> dict[str, Display]:
         return {
             key: entry

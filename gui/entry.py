@@ -6,7 +6,7 @@ import sys
 
 from fitbench.engine.workers import ONE_THREAD
 
-COMMANDS = ("describe", "run")
+COMMANDS = ("describe", "run", "report", "predict")
 
 
 def main() -> None:

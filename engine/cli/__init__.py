@@ -1,13 +1,16 @@
 """The command line: a thin second door to the engine."""
 
+import io
 import json
 import sys
 import time
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from fitbench.engine.applying import predict_file
 from fitbench.engine.cli.options import flag, parser, read_options, recipe_from
 from fitbench.engine.data.files import Ambiguous, read_table
 from fitbench.engine.data.sample import Sample
@@ -17,9 +20,11 @@ from fitbench.engine.progress import Progress, silent
 from fitbench.engine.reports.attributes import attribute_grid, table_heading
 from fitbench.engine.reports.export import FORMATS
 from fitbench.engine.reports.record import record, table_record
+from fitbench.engine.result import Result
 from fitbench.engine.runner import run
 from fitbench.engine.saving import write_text
-from fitbench.engine.workers import Threads
+from fitbench.engine.workers import SERIAL, Threads, Workers
+from fitbench.engine.workers.cluster import Cluster
 
 _CLEAR_LINE = "\033[K"
 
@@ -28,7 +33,8 @@ def main(arguments: Sequence[str]) -> int:
     options = parser().parse_args(arguments)
     try:
         _refuse_to_overwrite_data(options)
-        return {"describe": _describe, "run": _run}[options.command](options)
+        commands = {"describe": _describe, "run": _run, "report": _report, "predict": _predict}
+        return commands[options.command](options)
     except InputError as error:
         _complain(error)
         return 1
@@ -47,29 +53,72 @@ def _describe(options: Namespace) -> int:
 
 def _run(options: Namespace) -> int:
     """One bad file does not cost the others their reports."""
-    recipe, results, lines = recipe_from(options), [], []
-    for path in options.files:
-        try:
-            started = time.perf_counter()
-            source = _read(path, options)
-            seconds = time.perf_counter() - started
-            if caution := recipe.learner.caution(Sample.of(recipe.preparation.apply(source))):
-                _tell(caution.message)
-            result = run(source, recipe, Threads(options.jobs), _progress())
-        except InputError as error:
-            _complain(error, path if len(options.files) > 1 else "")
-            continue
-        _tell(*(note for note in result.notes if note not in source.notes))
-        results.append(result)
-        if options.format == "json":
-            lines.append(_json_line(path, record(result, load_seconds=seconds)))
+    recipe, results = recipe_from(options), dict[Result, float]()
+    with closing(_workers(options)) as workers:
+        for path in options.files:
+            try:
+                started = time.perf_counter()
+                source = _read(path, options)
+                seconds = time.perf_counter() - started
+                if caution := recipe.learner.caution(Sample.of(recipe.preparation.apply(source))):
+                    _tell(caution.message)
+                result = run(source, recipe, workers, _progress())
+            except InputError as error:
+                _complain(error, path if len(options.files) > 1 else "")
+                continue
+            _tell(*(note for note in result.notes if note not in source.notes))
+            results[result] = seconds
     if results:
-        _write("".join(lines) or FORMATS[options.format](results), options)
+        _write_reports(results, options)
+        if options.save:
+            from fitbench.engine.project import Project, save_project
+
+            last = [*results][-1]
+            save_project(Project(last.source, last.table, recipe, tuple(results)), options.save)
     return int(len(results) < len(options.files))
 
 
+def _workers(options: Namespace) -> Workers:
+    return Cluster(options.cluster) if options.cluster else Threads(options.jobs)
+
+
+def _stored_runs(path: str) -> tuple[Result, ...]:
+    from fitbench.engine.project import open_project
+
+    if not (runs := open_project(path, _progress()).runs):
+        raise InputError(f"{path} holds no runs. Open it, start one, and save it.")
+    return runs
+
+
+def _report(options: Namespace) -> int:
+    _write_reports(dict.fromkeys(_stored_runs(options.project), 0.0), options)
+    return 0
+
+
+def _predict(options: Namespace) -> int:
+    result, text = _stored_runs(options.project)[-1], io.StringIO()
+    applied = predict_file(
+        result, Path(options.files[0]), SERIAL, _progress(), read_options(options)
+    )
+    _tell(*applied.notes)
+    applied.listing.write(text)
+    _write(text.getvalue(), options)
+    return 0
+
+
+def _write_reports(load_seconds: dict[Result, float], options: Namespace) -> None:
+    if options.format == "json":
+        lines = (
+            _json_line(each.source.reading.path, record(each, s))
+            for each, s in load_seconds.items()
+        )
+        _write("".join(lines), options)
+    else:
+        _write(FORMATS[options.format]([*load_seconds]), options)
+
+
 def _read(path: str, options: Namespace) -> Table:
-    table = read_table(Path(path), read_options(options), _progress())
+    table = read_table(path, read_options(options), _progress())
     _tell(*table.notes)
     return table
 
@@ -104,8 +153,12 @@ def _write(text: str, options: Namespace) -> None:
 
 
 def _refuse_to_overwrite_data(options: Namespace) -> None:
-    inputs = [Path(path).resolve() for path in (*options.files, options.test) if path]
-    if options.output and Path(options.output).resolve() in inputs:
-        raise InputError(
-            f"--output would overwrite the data in {options.output}. Name another file."
-        )
+    inputs = [*(options.files or ()), options.test, getattr(options, "project", None)]
+    taken = {Path(path).resolve() for path in inputs if path}
+    for key in ("save", "output"):
+        if path := getattr(options, key):
+            if Path(path).resolve() in taken:
+                raise InputError(
+                    f"{flag(key)} would overwrite the data in {path}. Name another file."
+                )
+            taken.add(Path(path).resolve())

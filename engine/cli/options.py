@@ -1,6 +1,7 @@
 """What can be typed, and the settings that it stands for."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -28,14 +29,27 @@ def parser() -> ArgumentParser:
     commands = top.add_subparsers(dest="command", required=True)
     describe = commands.add_parser("describe", help="the attributes, and the notes from reading")
     run = commands.add_parser("run", help="train and test; one report per file")
+    report = commands.add_parser("report", help="a project's stored reports, without refitting")
+    predict = commands.add_parser("predict", help="the last run's predictions for new rows, as CSV")
     describe.add_argument("files", metavar="FILE", nargs=1)
     run.add_argument("files", metavar="FILE", nargs="+")
-    for command in (describe, run):
+    for command in (report, predict):
+        command.add_argument("project", metavar="PROJECT")
+    predict.add_argument("files", metavar="FILE", nargs=1)
+    describe.add_argument("--format", choices=["text", "csv", "json"], default="text")
+    for command in (run, report):
         command.add_argument("--format", choices=[*FORMATS, "json"], default="text")
+    for command in (describe, run, report, predict):
         command.add_argument("--output", metavar="PATH", help="default: standard output")
+    for command in (describe, run):
         _add_data_options(command)
+    for command in (describe, run, predict):
+        _add_reading_options(command)
     _add_run_options(run)
-    describe.set_defaults(**{key: None for key in vars(run.parse_args(["-"])) if key != "format"})
+    unset = {key: None for key in vars(run.parse_args(["-"])) if key != "format"}
+    for command in (describe, report, predict):
+        command.set_defaults(**unset)
+    top.add_argument("--version", action="version", version=f"fitbench {version('fitbench')}")
     return top
 
 
@@ -45,9 +59,13 @@ def _add_data_options(command: ArgumentParser) -> None:
     add("--ignore", action="append", metavar="NAME", help="leave an attribute out (repeatable)")
     add("--use", action="append", metavar="NAME", help="learn from one that was left out")
     add("--group", metavar="NAME", help="keep this attribute's groups whole in every split")
+
+
+def _add_reading_options(command: ArgumentParser) -> None:
     add = command.add_argument_group("reading the file").add_argument
     for key, display in ReadOptions.displays().items():
         add(flag(key), help=display.help.replace("%", "%%"))
+    add("--type", action="append", metavar="NAME=TYPE", help="numeric, nominal, date or text")
 
 
 def _add_run_options(command: ArgumentParser) -> None:
@@ -61,7 +79,11 @@ def _add_run_options(command: ArgumentParser) -> None:
     add("--hba", choices=PRESETS, help="wrap the learner in HBA")
     add("--tune", action="store_true", help="choose the complexity inside each training fold")
     add("--select", choices=["forward"], help="choose the attributes inside each training fold")
-    add("--recipe", metavar="FILE", help="settings as JSON; other options overrule them")
+    add(
+        "--recipe",
+        metavar="FILE",
+        help="settings as a JSON file or text; other options overrule them",
+    )
     testing = command.add_argument_group("how to test")
     add = testing.add_mutually_exclusive_group().add_argument
     add("--folds", metavar="N", help="cross-validation (the default, with 10 folds)")
@@ -71,7 +93,10 @@ def _add_run_options(command: ArgumentParser) -> None:
     add("--on-training", action="store_true", help="test on the training rows (optimistic)")
     testing.add_argument("--repeats", metavar="N", help="repeat the cross-validation")
     testing.add_argument("--seed", metavar="N", help="default: 1")
-    testing.add_argument("--jobs", metavar="N", type=_cores, default=core_count(), help="cores")
+    add = command.add_argument_group("where to run, and what to keep").add_argument
+    add("--jobs", metavar="N", type=_cores, default=core_count(), help="cores to use")
+    add("--cluster", metavar="ADDRESS", help="send the folds, and the data, to a Dask scheduler")
+    add("--save", metavar="PROJECT", help="store the data and the runs")
 
 
 def _cores(text: str) -> int:
@@ -85,11 +110,12 @@ def _given(options: Namespace, *keys: str) -> dict[str, Any]:
 
 
 def read_options(options: Namespace) -> ReadOptions:
-    return ReadOptions.checked(**_given(options, *ReadOptions.displays()))
+    types = dict(pair.rpartition("=")[::2] for pair in options.type or ())
+    return ReadOptions.checked(types=types, **_given(options, *ReadOptions.displays()))
 
 
 def recipe_from(options: Namespace) -> Recipe:
-    recipe = Recipe.read(Path(options.recipe)) if options.recipe else Recipe()
+    recipe = Recipe.read(options.recipe) if options.recipe else Recipe()
     in_use = dict.fromkeys(options.use or (), True) | dict.fromkeys(options.ignore or (), False)
     preparation = recipe.preparation.changed(
         in_use=recipe.preparation.in_use | in_use,

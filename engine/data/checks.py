@@ -50,7 +50,8 @@ def findings(
         yield finding
     yield from _about_columns(table, preparation, figures, gains)
     if repeats := len(table) - len(first_of_duplicates(table)):
-        text = f"{counted(repeats, 'row repeats', 'rows repeat')} an earlier one, which can flatter a model."
+        rows = counted(repeats, "row repeats", "rows repeat")
+        text = f"{rows} an earlier one, which can flatter a model."
         yield Finding(text, "Remove duplicates", _adding(preparation, RemoveDuplicates()))
     if not class_problem(table):
         yield from _about_classes(table, preparation)
@@ -93,8 +94,7 @@ def _about_classes(table: Table, preparation: Preparation) -> Iterator[Finding]:
     if rare and (counts >= RARE_ROWS).sum() > 1:
         text = f"Under {RARE_ROWS} rows, too few to learn and test: class {listed(rare, 4)}."
         if len(rare) > 1 and not any(isinstance(each, Relabel) for each in preparation.filters):
-            as_labels = ChangeType(name=name)  # the class may be written as numbers
-            merged = _adding(preparation, as_labels, Relabel(name=name, labels=tuple(rare)))
+            merged = _adding(preparation, Relabel(name=name, labels=tuple(rare)))
             yield Finding(text, "Merge them", merged)
         else:
             removals = (RemoveRows(name=name, value=label) for label in rare)

@@ -37,11 +37,11 @@ def entropy_cuts(sample: Sample, column: int, count_distinct: bool = False) -> F
         if not len(places):
             continue
         below = _best_cut(classes[part], weights[part], running[part], places) + start + 1
-        sides = [
-            np.bincount(classes[s], weights[s], len(sample.labels))
-            for s in (slice(start, below), slice(below, end))
-        ]
-        if _pays(*sides, choices=len(places) if count_distinct else end - start - 1):
+        under, over = (
+            np.bincount(classes[side], weights[side], len(sample.labels)).astype(float)
+            for side in (slice(start, below), slice(below, end))
+        )
+        if _pays(under, over, choices=len(places) if count_distinct else end - start - 1):
             cuts.append(values[below - 1] / 2 + values[below] / 2)
             waiting += [(start, below), (below, end)]
     return np.sort(cuts)
@@ -73,14 +73,18 @@ def gain_and_ratio(sample: Sample, column: int) -> tuple[float, float]:
     rows, classes = sample.labelled(), len(sample.labels)
     values = rows.column(column)
     known = ~np.isnan(values)
-    codes = values[known]
+    bins = values[known]
     if not sample.table.attributes[column].is_nominal:
-        codes = np.searchsorted(entropy_cuts(rows, column, count_distinct=True), codes)
-    if not len(codes):
+        bins = np.searchsorted(entropy_cuts(rows, column, count_distinct=True), bins).astype(float)
+    if not len(bins):
         return 0.0, 0.0
-    used, codes = np.unique(codes, return_inverse=True)
+    used, codes = np.unique(bins, return_inverse=True)
     cells = codes * classes + rows.classes[known]
-    counts = np.bincount(cells, rows.weights[known], len(used) * classes).reshape(-1, classes)
+    counts = (
+        np.bincount(cells, rows.weights[known], len(used) * classes)
+        .astype(float)
+        .reshape(-1, classes)
+    )
     unknown = np.bincount(rows.classes[~known], rows.weights[~known], classes)
     counts += np.outer(counts.sum(axis=1) / counts.sum(), unknown)
     split = entropy(counts.sum(axis=1))

@@ -85,12 +85,13 @@ class Preparation(Settings):
         if (known := _prepared.get(source)) and known[0] == self:
             return known[1:]
         fixed = [each for each in self.filters if not each.learns]
-        table, steps = _fitted([*self._made_nominal(source), *fixed], self._with_roles(source))
-        if _has_few_numbers(table):
-            table, last = _fitted([ChangeType(name=table.class_attribute.name)], table)
-            steps += last
-        _prepared[source] = self, table, [self._with_roles, *steps]
-        return table, [self._with_roles, *steps]
+        table, steps = self._with_roles(source), list[Step]([self._with_roles])
+        for stage in self._made_nominal(source), fixed:
+            table, taken = _fitted(stage, table)
+            table, last = _fitted(_class_as_labels(table), table)
+            steps += taken + last
+        _prepared[source] = self, table, steps
+        return table, steps
 
     def _made_nominal(self, source: Table) -> list[Filter]:
         """Text that is ticked for use becomes labels."""
@@ -112,13 +113,14 @@ class Preparation(Settings):
         return replace(table, class_index=class_index, group_index=group_index)
 
 
-def _has_few_numbers(table: Table) -> bool:
+def _class_as_labels(table: Table) -> list[Filter]:
     """A class of a few whole numbers is simply a class."""
     if table.class_attribute.kind is not Kind.NUMERIC:
-        return False
+        return []
     numbers = np.unique(table.values[:, table.class_index])
     numbers = numbers[~np.isnan(numbers)]
-    return len(numbers) <= FEW_NUMBERS and not (numbers % 1).any()
+    is_few = len(numbers) <= FEW_NUMBERS and not (numbers % 1).any()
+    return [ChangeType(name=table.class_attribute.name)] if is_few else []
 
 
 def _fitted(filters: Sequence[Filter], table: Table) -> tuple[Table, list[Step]]:

@@ -44,6 +44,7 @@ class Attribute:
 class Reading:
     """How a file was read, so that its test and prediction files are read the same way."""
 
+    path: str = ""
     options: str = "{}"  # what the user overruled, as JSON
     spellings: tuple[tuple[str, str], ...] = ()  # columns, each with its decimal mark or date order
     sheets: tuple[str, ...] = ()  # those that a workbook offers

@@ -6,7 +6,7 @@ import numpy as np
 
 from fitbench.engine.costs.deciding import Calibration, cheapest
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.hba.regions import base_regions
+from fitbench.engine.evaluation.regions import Regions
 from fitbench.engine.hba.system import Builder, System
 from fitbench.engine.learners.base import UNCLASSIFIED, Description, Model, Prediction
 from fitbench.engine.reports.numbers import counted
@@ -51,5 +51,5 @@ class HbaModel(Model):
             else f"HBA covers this model with {spheres} ({values}).\nThey decide first; any other "
             "row gets the cheapest action under the model's calibrated shares."
         )
-        regions = base_regions(self.source, Sample(self.builder.table, atlas.covering.rows))
+        regions = Regions.of(self.source, Sample(self.builder.table, atlas.covering.rows))
         return self.source.describe().adding(remark, atlas, *filter(None, [regions]))

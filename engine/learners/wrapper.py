@@ -85,11 +85,15 @@ class WrappedLearner(Learner):
         return WrappedModel(fitted, present, len(rows.labels), encoder.width)
 
     def warm_up(self) -> None:
-        with _LOADING:
-            for library in self.libraries:
-                import_module(library)
-            # Solvers are stopped early on purpose. `catch_warnings` is not safe among threads.
-            warnings.filterwarnings("ignore", module=r"sklearn\.", append=True)
+        load_libraries(*self.libraries)
+
+
+def load_libraries(*names: str) -> None:
+    with _LOADING:
+        for name in names:
+            import_module(name)
+        # Solvers are stopped early on purpose. `catch_warnings` is not safe among threads.
+        warnings.filterwarnings("ignore", module=r"sklearn\.", append=True)
 
 
 def normalised(votes: Floats) -> Floats:

@@ -79,6 +79,11 @@ class Graph:
         return costs.std(axis=0, ddof=int(len(costs) > 1))
 
     @property
+    def is_spread_widely(self) -> bool:
+        """Enough to want a log scale."""
+        return bool(0 < 20 * self.places.min() <= self.places.max())
+
+    @property
     def best(self) -> int:
         """The point of least held-out error; the first on a tie."""
         return int(self.mean(self.held_out).round(9).argmin())

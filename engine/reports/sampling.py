@@ -1,6 +1,40 @@
+"""What rebalancing did, and how the rare class fared."""
+
+from fitbench.engine.evaluation.measures import F_MEASURE, G_MEAN, PRC_AREA, ROC_AREA
 from fitbench.engine.reports.grid import Grid
+from fitbench.engine.reports.numbers import fixed, percent, trimmed
 from fitbench.engine.result import Result
+from fitbench.engine.sampling.base import Feedback, Rebalanced
+
+RARE_MEASURES = F_MEASURE, G_MEAN, PRC_AREA, ROC_AREA
+
+
+def rare_figures(result: Result, target: int) -> list[str]:
+    return [fixed(each.of(result.scores, target, result.costs)) for each in RARE_MEASURES]
 
 
 def sampling_grids(result: Result) -> list[Grid]:
-    return []
+    if not (done := result.description.detail(Rebalanced)):
+        return []
+    sizes = [
+        [label, trimmed(before, 1), trimmed(after, 1)]
+        for label, before, after in zip(result.labels, done.before, done.after, strict=True)
+    ]
+    rare = [result.labels[done.target], *rare_figures(result, done.target)]
+    return [
+        Grid("Rebalancing (full training set)", ["Class", "Before", "After"], sizes),
+        *(feedback_grids(done.feedback) if done.feedback else []),
+        Grid("The rare class", ["Class", *(each.title for each in RARE_MEASURES)], [rare]),
+    ]
+
+
+def feedback_grids(feedback: Feedback) -> list[Grid]:
+    decisions = [["Isolated rare rows", percent(feedback.isolated)], ["Path", feedback.path]]
+    for number, (size, (over, keep)) in enumerate(
+        zip(feedback.sizes, feedback.rates, strict=True), 1
+    ):
+        where = f"Cluster {number}" if len(feedback.sizes) > 1 else "Rates"
+        decisions.append([where, f"{size:,} rare rows, +{100 * over:.0f}%, keep {keep:.0%}"])
+    trials = [[rates, fixed(score)] for rates, score in feedback.trials]
+    grids = [Grid("ASMO's decisions", ["Step", "Outcome"], decisions)]
+    return [*grids, Grid("ASMO's trials", ["Rates", "Score"], trials)] if trials else grids

@@ -1,32 +1,12 @@
-"""Rebalancing the training rows."""
+"""Rebalancing the training rows. To add a sampler, write its class and name it in `AnySampler`."""
 
-from typing import Literal
+from typing import get_args
 
-from fitbench.engine.learners.base import Fit
-from fitbench.engine.settings import Settings
+from fitbench.engine.sampling.asmo import Asmo
+from fitbench.engine.sampling.simple import Over, OverUnder, Reweight, Smote, Under
 
+AnySampler = Over | Under | OverUnder | Smote | Asmo | Reweight
 
-class Sampler(Settings):
-    kind: Literal["smote"] = "smote"
-
-    @property
-    def name(self) -> str:
-        return self.title
-
-    @property
-    def fits(self) -> int:
-        return 1
-
-    def wrap(self, fit: Fit, named: str | None, seed: int) -> Fit:
-        raise NotImplementedError
-
-    def warm_up(self) -> None:
-        pass
-
-
-class Other(Sampler):
-    kind: Literal["asmo"] = "asmo"
-
-
-AnySampler = Sampler | Other
-SAMPLERS = {"smote": Sampler}
+SAMPLERS: dict[str, type[AnySampler]] = {
+    sampler.model_fields["kind"].default: sampler for sampler in get_args(AnySampler)
+}

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any
 
@@ -35,24 +36,32 @@ class Workers:
             results.append(function(*arguments))
         return results
 
+    def close(self) -> None:
+        """Let go of whatever runs the jobs."""
+
 
 SERIAL = Workers()
 
 
-def gather(executor: Executor, jobs: Sequence[Job], report: Report) -> list[Any]:
+def gather(
+    executor: Executor, jobs: Sequence[Job], report: Report, cancel: bool = True
+) -> list[Any]:
+    """Without `cancel`, the caller ends the jobs that a failure leaves."""
     finished: SimpleQueue[Future[Any]] = SimpleQueue()
     futures = [executor.submit(*job) for job in jobs]
     for future in futures:
         future.add_done_callback(finished.put)
     done = 0
-    while done < len(jobs):
-        report(done)
-        try:
-            future = finished.get(timeout=HEARTBEAT)
-        except Empty:
-            continue
-        future.result()  # a failure ends the wait at once
-        done += 1
+    try:
+        while done < len(jobs):
+            report(done)
+            with suppress(Empty):
+                finished.get(timeout=HEARTBEAT).result()  # a failure ends the wait at once
+                done += 1
+    except BaseException:
+        for future in futures if cancel else ():
+            future.cancel()
+        raise
     return [future.result() for future in futures]
 
 
@@ -67,4 +76,4 @@ class Threads(Workers):
         try:
             return gather(executor, jobs, report)
         finally:
-            executor.shutdown(wait=False, cancel_futures=True)
+            executor.shutdown(wait=False)

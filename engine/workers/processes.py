@@ -41,7 +41,8 @@ class Processes(Workers):
 
     def run(self, jobs: Sequence[Job], report: Report) -> list[Any]:
         try:
-            return gather(self._executor, [tuple(map(self._share, job)) for job in jobs], report)
+            shared = [tuple(map(self._share, job)) for job in jobs]
+            return gather(self._executor, shared, report, cancel=False)
         except BaseException as error:
             self._restart()
             if isinstance(error, BrokenProcessPool | MemoryError):

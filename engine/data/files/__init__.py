@@ -40,7 +40,7 @@ def read_table(
     like: Table | None = None,
 ) -> Table:
     """Columns that `like` has too are given its types and spellings."""
-    path, options, notes = Path(path), options or ReadOptions(), Notes()
+    written, path, options, notes = str(path), Path(path), options or ReadOptions(), Notes()
     try:
         table = _read(path, options, notes, progress, like)
     except Ambiguous:
@@ -50,7 +50,7 @@ def read_table(
     except (OSError, EOFError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or "it is damaged"
         raise InputError(f"Cannot read {path}: {reason}.") from None
-    reading = replace(table.reading, options=json.dumps(options.overruled))
+    reading = replace(table.reading, path=written, options=json.dumps(options.overruled))
     return grouped(without_synthetic_rows(replace(table, notes=notes.sentences(), reading=reading)))
 
 

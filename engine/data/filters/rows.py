@@ -10,7 +10,7 @@ import numpy as np
 from fitbench.engine.arrays import Ints, Mask
 from fitbench.engine.data.files.dates import written_date
 from fitbench.engine.data.files.matching import positions
-from fitbench.engine.data.files.notes import listed, quoted
+from fitbench.engine.data.files.notes import listed
 from fitbench.engine.data.filters.base import Filter, Step
 from fitbench.engine.data.table import Attribute, Kind, Table
 from fitbench.engine.errors import InputError
@@ -66,9 +66,7 @@ class RemoveRows(RowFilter):
         if attribute.labels:
             (place,) = positions([self.value], attribute.labels)
             if place is None or self.test not in "=≠":
-                raise InputError(
-                    f"Test {quoted(self.name)} with = or ≠, against one of {listed(attribute.labels)}."
-                )
+                raise InputError(f"Test with = or ≠, against one of {listed(attribute.labels)}.")
             return place
         is_date = attribute.kind is Kind.DATE
         try:

@@ -12,7 +12,7 @@ from fitbench.engine.data.files.sheets.columns import Interpreter
 from fitbench.engine.data.files.sheets.delimited import delimited_sheet
 from fitbench.engine.data.files.sheets.layout import Sheet
 from fitbench.engine.data.files.sheets.workbook import workbook_sheet
-from fitbench.engine.data.table import Reading, Table
+from fitbench.engine.data.table import Attribute, Reading, Table
 
 Advance = Callable[[float], None]
 
@@ -44,7 +44,7 @@ def _table(
     places = positions(sheet.names, [each.name for each in known])
     models = [None if place is None else known[place] for place in places]
     interpreter = Interpreter(sheet, options, notes, dict(like.reading.spellings) if like else {})
-    values, attributes = np.empty((len(sheet.lines), width), order="F"), {}
+    values, attributes = np.empty((len(sheet.lines), width), order="F"), dict[int, Attribute]()
     # A column that could be read in two ways waits for what the others show.
     for may_wait in (True, False):
         for index in (at for at in range(width) if at not in attributes):

@@ -79,18 +79,16 @@ class Interpreter:
             if not kind and (is_class or (is_scale and len(pc.unique(texts)) <= FEW_LABELS)):
                 return Kind.NOMINAL  # as in 2, 4, more
             self._notes.add(
-                f"{quoted(name)} is {read.kind} but for {listed(strays, 3)}, so it is not used until "
-                "you correct that, or call it missing in the import options",
+                f"{quoted(name)} is {read.kind} but for {listed(strays, 3)}, so it is not "
+                "used until you correct that, or call it missing in the import options",
                 self._sheet.lines[rows[odd]].tolist(),
             )
             return Kind.TEXT
-        if not kind and read.kind is Kind.NUMERIC and not (read.values % 1).any():
-            if pc.any(pc.match_substring_regex(texts, _CODE)).as_py():
-                if not is_class:
-                    self._notes.add(
-                        f"{quoted(name)} holds codes, not quantities, so it {_WAY_BACK}"
-                    )
-                return Kind.NOMINAL if is_class else Kind.TEXT
+        is_whole = not kind and read.kind is Kind.NUMERIC and not (read.values % 1).any()
+        if is_whole and pc.any(pc.match_substring_regex(texts, _CODE)).as_py():
+            if not is_class and not looks_like_id(name):
+                self._notes.add(f"{quoted(name)} holds codes, not quantities, so it {_WAY_BACK}")
+            return Kind.NOMINAL if is_class else Kind.TEXT
         return read.kind
 
     def _chosen(self, name: str, texts: pa.Array, found: list[Spelling]) -> Spelling:
@@ -132,14 +130,10 @@ class Interpreter:
         model: Attribute | None,
     ) -> Column:
         missing = self._missing - {label.lower() for label in (model.labels if model else ())}
-        if not model and pc.any(pc.equal(texts, "NA")).as_py():
-            if "na" not in labels.words_in(self._options.missing) and labels.is_a_region(
-                pc.unique(texts).to_pylist()
-            ):
-                self._notes.add(
-                    f"In {quoted(name)}, “NA” is a label, like the other two-letter codes"
-                )
-                missing -= {"na"}
+        may_be_label = not model and "na" not in labels.words_in(self._options.missing)
+        if may_be_label and labels.has_na_as_code(texts):
+            self._notes.add(f"In {quoted(name)}, “NA” is a label, like the other two-letter codes")
+            missing -= {"na"}
         absent = self._among(texts, missing)
         self._note_missing(name, texts, absent)
         if not kind:

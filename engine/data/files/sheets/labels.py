@@ -5,6 +5,7 @@ from collections import Counter
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from fitbench.engine.arrays import Floats
 from fitbench.engine.data.files.notes import Notes, folded, listed, quoted
@@ -19,9 +20,11 @@ def words_in(option: str) -> set[str]:
     return {word.strip().lower() for word in option.split(";")} - {""}
 
 
-def is_a_region(texts: list[str]) -> bool:
+def has_na_as_code(cells: pa.Array) -> bool:
     """NA is North America or Namibia among other two-letter codes. NO alone shows nothing."""
-    others = {text for text in texts if text.lower() not in MISSING}
+    if not pc.any(pc.equal(cells, "NA")).as_py():
+        return False
+    others = {text for text in pc.unique(cells).to_pylist() if text.lower() not in MISSING}
     return bool(others - {"NO"}) and all(re.fullmatch("[A-Z]{2}", text) for text in others)
 
 

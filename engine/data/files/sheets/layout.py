@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from fitbench.engine.arrays import Ints
 from fitbench.engine.data.files import limits
-from fitbench.engine.data.files.notes import Notes, folded, quoted
+from fitbench.engine.data.files.notes import Notes, folded
 from fitbench.engine.data.files.options import ReadOptions
 from fitbench.engine.data.files.roles import distinct_names
 from fitbench.engine.data.table import Table
@@ -149,11 +149,9 @@ def sheet_of(table: pa.Table, lines: Ints, header: Header, notes: Notes) -> Shee
     is_filled = [
         pc.not_equal(pc.utf8_trim_whitespace(column), "").to_numpy() for column in table.columns
     ]
-    if len(names) == len(is_filled) - 1 and is_filled[-1].all() and len(lines) > 1:
-        if pc.count_distinct(table.column(0)).as_py() == len(lines) and names[-1]:
-            _refuse_split_decimals(table, len(names))
-            notes.add("The header is one name short, so the first column is taken to name the rows")
-            names.insert(0, "")
+    if names and len(names) == len(is_filled) - 1 and is_filled[-1].all() and _names_rows(table):
+        notes.add("The header is one name short, so the first column is taken to name the rows")
+        names.insert(0, "")
     for filled in is_filled[len(names) :] if names else ():
         if filled.any():
             row = filled.argmax()
@@ -182,13 +180,13 @@ def sheet_of(table: pa.Table, lines: Ints, header: Header, notes: Notes) -> Shee
     return Sheet(distinct_names(titles, notes), [table.column(at) for at in used], lines[keep])
 
 
-def _refuse_split_decimals(table: pa.Table, names: int) -> None:
+def _names_rows(table: pa.Table) -> bool:
+    """As R writes them: the first column counts the rows, or gives each its own word."""
     first = table.column(0).to_pylist()
-    if all(map(_is_figure, first)) and first != [str(row + 1) for row in range(len(first))]:
-        raise InputError(
-            f"Its rows have {names + 1} values for {names} columns, as in the one that starts with "
-            f"{quoted(first[0])}. Add the missing name, or put quotes round numbers with a comma."
-        )
+    counts = first == [str(row + 1) for row in range(len(first))]
+    return len(first) > 2 and (
+        counts or (len(set(first)) == len(first) and not any(map(_is_figure, first)))
+    )
 
 
 def _footer(table: pa.Table, lines: Ints, counts: Ints) -> Ints:

@@ -35,9 +35,9 @@ def best_spellings(texts: pa.Array, kind: Kind | None) -> list[Spelling]:
     ):
         found += _dates(texts)
     most = max((each.fitting for each in found), default=0)
-    first, *rest = [each for each in found if each.fitting == most] or [None]
-    if first is None or not most:
+    if not most:
         return []
+    first, *rest = (each for each in found if each.fitting == most)
     if any(not np.array_equal(each.values, first.values, equal_nan=True) for each in rest):
         return [first, *rest]
     return [Spelling(first.kind, "", first.values) if rest else first]

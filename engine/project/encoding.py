@@ -1,0 +1,114 @@
+"""Plain data as JSON and numbered arrays. Only the types named here are ever built from a file."""
+
+import math
+from collections.abc import Callable
+from dataclasses import fields
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from fitbench.engine.data.table import Attribute, Kind, Reading, Table
+from fitbench.engine.evaluation.predictions import Predictions
+from fitbench.engine.evaluation.regions import Regions
+from fitbench.engine.hba.candidates import Candidates, Rules
+from fitbench.engine.hba.covering import Covering, Trial
+from fitbench.engine.hba.spheres import Spheres
+from fitbench.engine.hba.system import Atlas
+from fitbench.engine.hba.thresholds import Thresholds
+from fitbench.engine.learners.base import Description
+from fitbench.engine.learners.tree.structure import Tree
+from fitbench.engine.learners.tree.verdicts import Growth
+from fitbench.engine.overfitting.axes import Axis
+from fitbench.engine.overfitting.fitting import FittingGraph
+from fitbench.engine.overfitting.luck import Luck
+from fitbench.engine.overfitting.selection import Selection, Step
+from fitbench.engine.overfitting.studies import Graph
+from fitbench.engine.overfitting.tuning import Tuning
+from fitbench.engine.recipe import Recipe
+from fitbench.engine.reports.grid import Grid
+from fitbench.engine.result import Result
+from fitbench.engine.sampling.base import Feedback, Rebalanced
+
+# These names and their fields are the stored format: changing one needs a new version.
+STORED: dict[str, type[Any]] = {
+    kind.__name__: kind
+    for kind in (
+        *(Table, Attribute, Reading, Result, Predictions, Description, Tree, Growth, Grid),
+        *(Atlas, Rules, Covering, Trial, Candidates, Spheres, Thresholds, Regions),
+        *(Axis, Tuning, Selection, Step, FittingGraph, Graph, Luck, Rebalanced, Feedback),
+    )
+}
+
+
+class Encoder:
+    """An object or array that is met twice is stored once."""
+
+    def __init__(self) -> None:
+        self.objects: list[dict[str, Any]] = []
+        self.arrays: list[np.ndarray] = []
+        self._met: dict[int, dict[str, int]] = {}
+
+    def encode(self, value: Any) -> Any:
+        match value:
+            case Kind():
+                return {"kind": value.value}
+            case np.generic():
+                return self.encode(value.item())
+            case float() if not math.isfinite(value):
+                return {"float": repr(value)}
+            case None | int() | float() | str():
+                return value
+            case tuple() | list():
+                return [self.encode(item) for item in value]
+            case dict():
+                return {"dict": {key: self.encode(item) for key, item in list(value.items())}}
+            case Recipe():
+                return {"recipe": value.model_dump(mode="json")}
+        if id(value) not in self._met:
+            self._met[id(value)] = self._add(value)
+        return self._met[id(value)]
+
+    def _add(self, value: Any) -> dict[str, int]:
+        if isinstance(value, np.ndarray):
+            self.arrays.append(value)
+            return {"array": len(self.arrays) - 1}
+        assert STORED[type(value).__name__] is type(value)
+        own = {each.name: self.encode(getattr(value, each.name)) for each in fields(value)}
+        self.objects.append({"type": type(value).__name__, "fields": own})
+        return {"object": len(self.objects) - 1}
+
+
+class Decoder:
+    """An object refers only to earlier ones."""
+
+    def __init__(self, objects: list[dict[str, Any]], array: Callable[[int], np.ndarray]) -> None:
+        self._objects: list[Any] = []
+        self._tags: dict[str, Callable[[Any], Any]] = {
+            "kind": Kind,
+            "float": float,
+            "dict": lambda items: {key: self.decode(item) for key, item in items.items()},
+            "recipe": Recipe.model_validate,
+            "array": cache(array),
+            "object": self._objects.__getitem__,
+        }
+        for entry in objects:
+            made = STORED[entry["type"]](**self._tags["dict"](entry["fields"]))
+            if isinstance(made, Table):
+                _check_table(made)
+            self._objects.append(made)
+
+    def decode(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            ((tag, content),) = value.items()
+            return self._tags[tag](content)
+        return tuple(map(self.decode, value)) if isinstance(value, list) else value
+
+
+def _check_table(table: Table) -> None:
+    """Compiled code trusts a label's code, so a file's are checked."""
+    if table.values.shape != (len(table), len(table.attributes)) or table.values.dtype != float:
+        raise ValueError
+    for attribute, column in zip(table.attributes, table.values.T, strict=True):
+        if attribute.is_nominal and ((column < 0) | (column >= len(attribute.labels))).any():
+            raise ValueError
