@@ -12,6 +12,10 @@ SUMMARIES = {
     "vote": "The party of 435 members of Congress, from their votes",
     "labor": "57 labour contracts, with many missing values",
     "credit-g": "Good and bad credit risks among 1,000 applicants",
+    "breast-w": "699 breast tumours, benign or malignant",
+    "heart-statlog": "Heart disease in 270 patients",
+    "abalone5": "A rare class: 115 young abalone among 4,177",
+    "spirals": "Synthetic: two curved classes in a plane, for HBA",
 }
 
 

@@ -8,3 +8,8 @@ Progress = Callable[[str, float], None]
 
 def silent(activity: str, share: float) -> None:
     """Progress that nobody watches."""
+
+
+def part_of(progress: Progress, activity: str, done: int, parts: int) -> Progress:
+    """For the next of several equal parts of the work."""
+    return lambda _, share: progress(activity, (done + share) / parts)

@@ -3,6 +3,8 @@
 import gc
 import sys
 import traceback
+from contextlib import suppress
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from types import TracebackType
@@ -11,6 +13,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from fitbench.engine.errors import InputError
+from fitbench.engine.result import current_versions
+from fitbench.gui.projects import private_folder
 from fitbench.gui.window import Window
 
 
@@ -20,7 +24,8 @@ def launch(path: str | None = None) -> int:
     application.setApplicationName("Fitbench")
     application.setStyle("Fusion")
     window = Window()
-    sys.excepthook = partial(_show_error, window)
+    sys.excepthook = partial(show_fault, window)
+    sys.setswitchinterval(0.001)  # a busy task must not keep the window waiting for Python's lock
     collect_garbage_in_this_thread(application)
     window.show()
     QTimer.singleShot(50, window, lambda: window.state.workers)  # once the window is painted
@@ -43,17 +48,29 @@ def collect_garbage_in_this_thread(application: QApplication) -> None:
     timer.start()
 
 
-def _show_error(
+def show_fault(
     window: Window, kind: type[BaseException], error: BaseException, trace: TracebackType | None
 ) -> None:
     if isinstance(error, InputError):
         window.show_error(error)
         return
     details = "".join(traceback.format_exception(error))
-    print(details, file=sys.stderr)
     text = "Fitbench met an unexpected error. Your data and runs are unchanged."
+    with (
+        suppress(OSError),
+        (log := private_folder() / "errors.log").open("a", encoding="utf-8") as file,
+    ):
+        file.write(f"{datetime.now():%Y-%m-%d %H:%M:%S}, {current_versions()}\n{details}\n")
+        text += f"\n\nThe details are in {log}."
+    if window.findChild(QMessageBox, "fault"):
+        return  # an error in painting comes again and again
     box = QMessageBox(
         QMessageBox.Icon.Warning, "Fitbench", text, parent=window, detailedText=details
     )
+    box.setObjectName("fault")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.addButton(QMessageBox.StandardButton.Close)
+    copy = box.addButton("Copy details", QMessageBox.ButtonRole.ActionRole)
+    copy.clicked.connect(lambda: QApplication.clipboard().setText(details))
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()

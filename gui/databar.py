@@ -20,9 +20,7 @@ class DataBar(View):
         if (table := self.state.table) is not None:
             self._name.setText(table.name)
             self._size.setText(f"·  {counted(len(table), 'row')}  ·  class:")
-            self.target.clear()
-            self.target.addItems([attribute.name for attribute in table.attributes])
-            self.target.setCurrentIndex(table.class_index)
+            self.target.offer([each.name for each in table.attributes], table.class_index)
 
     def _choose_class(self) -> None:
         preparation = self.state.recipe.preparation

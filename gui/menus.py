@@ -2,19 +2,21 @@
 
 from collections.abc import Callable
 from functools import partial
-from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QAbstractSpinBox, QMenu, QMessageBox
+from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QAbstractSpinBox, QInputDialog, QMenu
 
 from fitbench.datasets import SUMMARIES, dataset
+from fitbench.engine.examples import examples
 from fitbench.engine.saving import write_text
+from fitbench.gui.examples import open_example
+from fitbench.gui.help import Manual, show_about
 from fitbench.gui.opening import recent_files
 from fitbench.gui.theme import THEMES, apply_theme
 from fitbench.gui.views.report import export_report
-from fitbench.gui.widgets.basic import menu_text
+from fitbench.gui.widgets.basic import menu_text, tooltip
 from fitbench.gui.widgets.dialogs import ask_to_save
 
 if TYPE_CHECKING:
@@ -31,8 +33,12 @@ class Menus:
         self._file(self._menu("&File"))
         self._edit(self._menu("&Edit"))
         self._run(self._menu("&Run"))
+        slides = self._menu("E&xamples")
+        slides.aboutToShow.connect(partial(self._list_examples, slides))
         self._view(self._menu("&View"))
-        _add(self._menu("&Help"), "&About Fitbench", self._about)
+        manual = self._menu("&Help")
+        _add(manual, "&Manual", lambda: Manual(window).show(), Key.HelpContents)
+        _add(manual, "&About Fitbench", partial(show_about, window))
         self._state.data_changed.connect(self._enable)
         self._state.selection_changed.connect(self._enable)
         self._enable()
@@ -58,11 +64,20 @@ class Menus:
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         for name in SUMMARIES:
             _add(bundled, name, partial(opener.open, dataset(name)))
+        self._need_data.append(_add(menu, "&Import options…", opener.import_options))
+        menu.addSeparator()
+        projects = self._window.projects
+        self._need_data += [
+            _add(menu, "&Save project", projects.save, Key.Save),
+            _add(menu, "Save &project as…", partial(projects.save, ask=True), "Ctrl+Shift+S"),
+            _add(menu, "Save &data as…", opener.save_data),
+        ]
         menu.addSeparator()
         self._need_a_run += [
             _add(menu, "&Export report…", self._export_selected, "Ctrl+E"),
             _add(menu, "Export &all reports…", self._export_all),
             _add(menu, "Export the run's re&cipe…", self._export_recipe),
+            _add(menu, "Copy the run's co&mmand", self._copy_command),
         ]
         menu.addSeparator()
         _add(menu, "&Quit", self._window.close, "Ctrl+Q")
@@ -87,6 +102,28 @@ class Menus:
         if path := ask_to_save(self._window, "Export recipe", recipe.name, {".json": "Recipe"}):
             write_text(path, recipe.model_dump_json(indent=2) + "\n")
 
+    def _copy_command(self) -> None:
+        from fitbench.engine.cli.command import command_for
+
+        assert self._state.selected
+        QGuiApplication.clipboard().setText(command_for(self._state.selected))
+        self._state.told.emit("Copied the command that repeats this run")
+
+    def _list_examples(self, menu: QMenu) -> None:
+        for example in examples() if menu.isEmpty() else ():
+            action = _add(menu, example.name, partial(open_example, self._state, example))
+            action.setToolTip(tooltip(example.text))
+
+    def _choose_cluster(self) -> None:
+        question = (
+            "A Dask scheduler's address, such as tcp://10.0.0.5:8786. Your data goes to that "
+            "cluster.\nLeave it empty to work on this machine."
+        )
+        current = str(QSettings().value("cluster", ""))
+        address, given = QInputDialog.getText(self._window, "Cluster", question, text=current)
+        if given:
+            QSettings().setValue("cluster", address.strip())
+
     def _edit(self, menu: QMenu) -> None:
         history = self._state.history
         undo, redo = history.createUndoAction(menu), history.createRedoAction(menu)
@@ -97,6 +134,8 @@ class Menus:
     def _run(self, menu: QMenu) -> None:
         self._need_data.append(_add(menu, "&Start", self._start, "Ctrl+Return", "Ctrl+Enter"))
         _add(menu, "&Cancel", self._window.status.cancel, "Esc")
+        menu.addSeparator()
+        _add(menu, "C&luster…", self._choose_cluster)
 
     def _start(self) -> None:
         if isinstance(typing_in := self._window.focusWidget(), QAbstractSpinBox):
@@ -116,10 +155,6 @@ class Menus:
             action = themes.addAction(_add(menu, f"{theme} theme", partial(_set_theme, theme)))
             action.setCheckable(True)
             action.setChecked(theme == QSettings().value("theme", THEMES[0]))
-
-    def _about(self) -> None:
-        text = f"Fitbench {version('fitbench')}\nA workbench for classification. MIT licence."
-        QMessageBox.about(self._window, "About Fitbench", text)
 
 
 def _add(menu: QMenu, text: str, act: Callable[[], object], *keys: str | Key) -> QAction:

@@ -1,10 +1,10 @@
 """What the tabs share: the data, the recipe being edited, and the finished runs."""
 
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from fitbench.engine.data.preparation import Preparation
@@ -13,9 +13,10 @@ from fitbench.engine.errors import InputError
 from fitbench.engine.progress import Progress
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.predictions import RowSet
-from fitbench.engine.result import Result
+from fitbench.engine.result import Result, titles
 from fitbench.engine.runner import run
-from fitbench.engine.workers import core_count
+from fitbench.engine.workers import Workers, core_count
+from fitbench.engine.workers.cluster import Cluster
 from fitbench.gui.tasks import OnFailure, Tasks
 
 if TYPE_CHECKING:
@@ -30,8 +31,12 @@ class State(QObject):
     runs_changed = Signal()
     selection_changed = Signal()
     rows_changed = Signal()
+    studied = Signal()  # a run has gained a graph or a table
     page_wanted = Signal(str)  # the title of a tab, or of a view within one
+    part_wanted = Signal(str)  # of the recipe's form
+    import_options_wanted = Signal()
     told = Signal(str)  # a passing word for the status bar
+    noted = Signal(str)  # a word that stays until it is dismissed
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -42,13 +47,23 @@ class State(QObject):
         self.selected: Result | None = None
         self.rows: RowSet | None = None  # of the selected run, picked in one of its views
         self.tasks = Tasks(self)
-        self.history = QUndoStack(self)
+        self.history = QUndoStack(self, undoLimit=30)  # each step may hold a table
+        self._cluster = Cluster("")
 
     @cached_property
     def workers(self) -> "Processes":
         from fitbench.engine.workers.processes import Processes
 
         return Processes(min(core_count(), MAX_WORKERS), self.recipe)
+
+    @property
+    def fold_workers(self) -> Workers:
+        """The cluster, if one is set. What must answer at once stays with the local workers."""
+        address = str(QSettings().value("cluster", ""))
+        if address != self._cluster.address:
+            old, self._cluster = self._cluster, Cluster(address)
+            self.tasks.queue(lambda _: old.close(), lambda _: None)
+        return self._cluster if address else self.workers
 
     def set_data(self, source: Table, preparation: Preparation, table: Table) -> None:
         self.tasks.forget(self.history)
@@ -57,7 +72,11 @@ class State(QObject):
         self._show_prepared(preparation, table)
 
     def prepare(
-        self, action: str, preparation: Preparation, failed: OnFailure | None = None
+        self,
+        action: str,
+        preparation: Preparation,
+        failed: OnFailure | None = None,
+        then: Callable[[], object] = lambda: None,
     ) -> None:
         """Change how the data is prepared, as one undoable step. A failure changes nothing."""
         source = self.source
@@ -69,6 +88,7 @@ class State(QObject):
 
         def accept(table: Table) -> None:
             self.history.push(_Step(action, self, preparation, table))
+            then()
 
         self.tasks.start(lambda _: preparation.apply(source), accept, refuse, self.history)
 
@@ -92,6 +112,12 @@ class State(QObject):
             self.history.push(_Step("Use settings", self, result.recipe.preparation, result.table))
         self.edit_recipe(**dict(result.recipe))
 
+    def repeat(self, result: Result, **changes: Any) -> None:
+        """Take up a run's settings with some changes, and start."""
+        self.use_settings_of(result)
+        self.edit_recipe(**changes)
+        self.start()
+
     def start(
         self,
         recipe: Recipe | None = None,
@@ -101,7 +127,7 @@ class State(QObject):
     ) -> None:
         """Queue a run. It keeps the data and recipe of this moment, whatever changes later."""
         source = self.source if source is None else source
-        workers, chosen = self.workers, recipe or self.recipe
+        workers, chosen = self.fold_workers, recipe or self.recipe
         assert source is not None
 
         def work(progress: Progress) -> Result:
@@ -109,18 +135,46 @@ class State(QObject):
 
         def add(result: Result) -> None:
             self.runs.append(result)
+            self.selected, self.rows = result, None
             self.runs_changed.emit()
-            self.select(result)
+            self.selection_changed.emit()
             if then:
                 then(result)
 
         self.tasks.queue(work, add, failed)
 
     def title_of(self, result: Result) -> str:
-        """The run's name, numbered if an earlier run has it too."""
-        namesakes = [each for each in self.runs if each.recipe.name == result.recipe.name]
-        number = namesakes.index(result) + 1 if result in namesakes else 1
-        return result.recipe.name + (f" ({number})" if number > 1 else "")
+        return titles(self.runs).get(result, result.recipe.name)
+
+    def study(
+        self,
+        result: Result,
+        key: str,
+        work: Callable[[Workers, Progress], object],
+        failed: OnFailure | None = None,
+    ) -> None:
+        """Queue further work on a run, and keep its outcome with the run."""
+
+        def keep(outcome: object) -> None:
+            result.studies[key] = outcome
+            self.studied.emit()
+
+        self.tasks.queue(partial(work, self.fold_workers), keep, failed, owner=(result, key))
+
+    def restore(self, source: Table, table: Table, recipe: Recipe, runs: Sequence[Result]) -> None:
+        """Replace everything, as a project has it."""
+        self.tasks.cancel()
+        self.runs, self.selected, self.rows = list(runs), runs[-1] if runs else None, None
+        self.recipe = recipe
+        self.set_data(source, recipe.preparation, table)
+        self.runs_changed.emit()
+        self.selection_changed.emit()
+
+    def show_page(self, title: str) -> None:
+        """A tab, or one of the views in Evaluate."""
+        if title not in ("Preprocess", "Classify"):
+            self.page_wanted.emit("Evaluate")
+        self.page_wanted.emit(title)
 
     def select(self, result: Result | None) -> None:
         self.rows = self.rows if result is self.selected else None
@@ -131,17 +185,17 @@ class State(QObject):
         """List some of the selected run's rows, in Predictions."""
         self.rows = rows
         self.rows_changed.emit()
-        self.page_wanted.emit("Evaluate")
-        self.page_wanted.emit("Predictions")
+        self.show_page("Predictions")
 
     def delete(self, result: Result) -> None:
         self.runs.remove(result)
-        self.runs_changed.emit()
         if result is self.selected:
             self.select(self.runs[-1] if self.runs else None)
+        self.runs_changed.emit()
 
     def close(self) -> None:
         self.tasks.close()
+        self._cluster.close()
         if "workers" in vars(self):
             self.workers.close()
 

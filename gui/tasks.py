@@ -25,6 +25,7 @@ class _Task:
     failed: OnFailure
     owner: object = None
     shown: bool = True
+    started: bool = False
 
 
 class Tasks(QObject):
@@ -55,9 +56,15 @@ class Tasks(QObject):
         work: Callable[[Progress], T],
         done: Callable[[T], None],
         failed: OnFailure | None = None,
+        owner: object = None,
     ) -> None:
-        """With progress and Cancel, after the tasks before it. All use of the workers goes here."""
-        self._submit(self._queue, _Task(work, done, failed or self.failed.emit))
+        """With progress and Cancel, after the tasks before it. All use of the workers goes here.
+
+        It replaces the owner's waiting task. One that has begun goes on, which spares the workers.
+        """
+        if owner is not None:
+            self._live = [task for task in self._live if task.started or task.owner != owner]
+        self._submit(self._queue, _Task(work, done, failed or self.failed.emit, owner))
 
     def start(
         self,
@@ -67,6 +74,7 @@ class Tasks(QObject):
         owner: object = None,
     ) -> None:
         """With progress and Cancel, at once. It replaces the owner's earlier task."""
+        self.forget(owner)
         self._submit(self._pool, _Task(work, done, failed or self.failed.emit, owner))
 
     def compute(
@@ -78,6 +86,7 @@ class Tasks(QObject):
     ) -> None:
         """Quietly, for a view. It replaces the owner's earlier task."""
         task = _Task(lambda _: work(), done, failed or self.failed.emit, owner, shown=False)
+        self.forget(owner)
         self._submit(self._pool, task)
 
     def cancel(self) -> None:
@@ -98,7 +107,6 @@ class Tasks(QObject):
             self.busy_changed.emit(self.busy)
 
     def _submit(self, executor: ThreadPoolExecutor, task: _Task) -> None:
-        self.forget(task.owner)
         self._keep([*self._live, task])
         executor.submit(self._perform, task)
 
@@ -108,8 +116,11 @@ class Tasks(QObject):
                 raise _CancelledError
             self.progressed.emit(activity, share)
 
+        task.started = True
         try:
             outcome = task.work(progress) if task in self._live else None
+        except MemoryError:
+            outcome = InputError("There is not enough memory. Use fewer rows or attributes.")
         except Exception as error:
             outcome = error
         if task in self._live:

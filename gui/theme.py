@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
+from fitbench.engine.reports.colours import class_hex
 from fitbench.resources import resource
 
 THEMES = ("System", "Light", "Dark")
@@ -34,8 +35,6 @@ _ROLES = {
     "selection": ("Highlight",),
     "accent": ("Link", "Accent"),
 }
-# Okabe and Ito's colour-blind-safe set, with grey in place of black.
-_CLASSES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#d9cb30", "#8a8a8a")
 
 _current: dict[str, str] = {}
 
@@ -44,10 +43,10 @@ def colour(name: str) -> QColor:
     return QColor(_current[name])
 
 
-def class_colour(label: int) -> QColor:
-    if label < len(_CLASSES):
-        return QColor(_CLASSES[label])
-    return QColor.fromHsvF(label * 0.381966 % 1, 0.4 + label % 3 * 0.2, 0.9 - label % 2 * 0.25)
+def class_colour(label: int, opacity: float = 1.0) -> QColor:
+    made = QColor(class_hex(label))
+    made.setAlphaF(opacity)
+    return made
 
 
 def blend(start: QColor, end: QColor, share: float) -> QColor:

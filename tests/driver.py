@@ -1,11 +1,15 @@
 """Works the real window as a user would."""
 
-from PySide6.QtCore import Qt, QTimer
+import time
+
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QAbstractItemView,
     QApplication,
     QLabel,
     QLineEdit,
+    QMenu,
     QTabBar,
     QWidget,
 )
@@ -17,9 +21,13 @@ class Driver:
 
     def settle(self):
         """Wait until all work, and the work that it starts, is done."""
-        QApplication.processEvents()
-        self.qtbot.waitUntil(lambda: self.state.tasks.idle, timeout=120_000)
-        QApplication.processEvents()
+        deadline, calm = time.monotonic() + 120, 0
+        while calm < 3:
+            assert time.monotonic() < deadline
+            QApplication.processEvents()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            calm = calm + 1 if self.state.tasks.idle else 0
+            time.sleep(0 if calm else 0.001)
 
     def find(self, name, kind=QWidget, within=None):
         """The innermost visible widget with this accessible name or button text."""
@@ -59,6 +67,7 @@ class Driver:
         assert index >= 0, f"{name} offers no {start!r}"
         box.setCurrentIndex(index)
         box.activated.emit(index)
+        box.textActivated.emit(box.itemText(index))
         self.settle()
 
     def type(self, name, text):
@@ -86,6 +95,36 @@ class Driver:
         self.open(path)
         self.go("Classify")
         self.click("Start")
+
+    def menu(self, text):
+        """Trigger the entry of any menu that starts with this."""
+        for menu in self.window.findChildren(QMenu):
+            menu.aboutToShow.emit()
+            for action in menu.actions():
+                if not action.menu() and action.text().replace("&", "").startswith(text):
+                    action.trigger()
+                    return self.settle()
+        raise AssertionError(f"No menu offers {text!r}")
+
+    def tick(self, name, text):
+        """Click the box of a table's or list's row."""
+        view = self.find(name, QAbstractItemView)
+        model = view.model()
+        (index,) = model.match(model.index(0, 0), 0, text, 1, Qt.MatchFlag.MatchExactly)
+        view.setCurrentIndex(index)
+        self.qtbot.keyClick(view, Qt.Key.Key_Space)
+        self.settle()
+
+    def click_plot(self, name, x, y):
+        plot = self.find(name)
+        point = plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(x, y)))
+        self.qtbot.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=point)
+        self.settle()
+
+    def slide(self, name, share):
+        slider = self.find(name)
+        slider.setValue(round(share * slider.maximum()))
+        self.settle()
 
     def cells(self, name):
         model = self.find(name).model()

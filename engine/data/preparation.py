@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 from typing import Annotated
 from weakref import WeakKeyDictionary
@@ -14,6 +14,7 @@ from fitbench.engine.data.files import ReadOptions, read_like
 from fitbench.engine.data.filters import AnyFilter
 from fitbench.engine.data.filters.base import Filter, Step, with_use
 from fitbench.engine.data.filters.columns import ChangeType
+from fitbench.engine.data.filters.learned import ColumnFilter
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Kind, Table
 from fitbench.engine.errors import InputError
@@ -90,6 +91,16 @@ class Preparation(Settings):
             table, taken = _fitted(stage, table)
             table, last = _fitted(_class_as_labels(table), table)
             steps += taken + last
+        left_out = {
+            at: False
+            for at, each in enumerate(table.attributes)
+            if self.in_use.get(each.name) is False
+        }
+        steps.append(partial(with_use, in_use=left_out))  # a new type must not bring them back
+        table = steps[-1](table)
+        for each in self.filters:
+            for name in each.names if isinstance(each, ColumnFilter) else ():
+                table.index_of(name)  # refused now, rather than in every fold
         _prepared[source] = self, table, steps
         return table, steps
 

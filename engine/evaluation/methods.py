@@ -5,6 +5,7 @@ from typing import Literal
 
 from fitbench.engine.arrays import Ints
 from fitbench.engine.data.sample import Sample
+from fitbench.engine.data.table import Table
 from fitbench.engine.errors import InputError
 from fitbench.engine.evaluation.splits import (
     held_out_share,
@@ -19,6 +20,10 @@ class Method(Settings):
     @property
     def summary(self) -> str:
         return self.title.lower()
+
+    def models(self, table: Table) -> int:
+        """How many a run fits, the final one included."""
+        return 1
 
     def held_out(self, sample: Sample, seed: int) -> list[list[Ints]]:
         """For each repeat, the rows of each fold. None: the model from all rows is tested."""
@@ -40,6 +45,9 @@ class CrossValidation(Method):
         times = f"{self.repeats} × " if self.repeats > 1 else ""
         return f"{times}{self.folds}-fold cross-validation"
 
+    def models(self, table: Table) -> int:
+        return self.folds * self.repeats + 1
+
     def held_out(self, sample: Sample, seed: int) -> list[list[Ints]]:
         count = units(sample).max() + 1
         if self.folds > count:
@@ -58,6 +66,9 @@ class LeaveOneOut(Method):
     title = "Leave-one-out"
     kind: Literal["leave-one-out"] = "leave-one-out"
 
+    def models(self, table: Table) -> int:
+        return int(units(Sample.of(table)).max()) + 2
+
     def held_out(self, sample: Sample, seed: int) -> list[list[Ints]]:
         return [positions_by_fold(units(sample))]
 
@@ -72,6 +83,9 @@ class PercentageSplit(Method):
     @property
     def summary(self) -> str:
         return f"{self.percent:g}% split"
+
+    def models(self, table: Table) -> int:
+        return 2
 
     def held_out(self, sample: Sample, seed: int) -> list[list[Ints]]:
         rows = held_out_share(sample, self.percent, seed)

@@ -39,7 +39,7 @@ class Regions:
 def scratch_copy(table: Table, columns: tuple[int, int], rows: Ints, added: Floats) -> Table:
     """Two attributes and the class of some rows, and then the added rows."""
     kept = [*columns, table.class_index]
-    values = np.asfortranarray(np.vstack([table.values[np.ix_(rows, kept)], added]))
+    values = np.asfortranarray(np.vstack([table.values[:, kept][rows], added]))
     weights = np.append(table.weights[rows], np.full(len(added), table.weights.mean()))
     attributes = tuple(replace(table.attributes[index], in_use=True) for index in kept)
     return Table(table.name, attributes, values, weights, 2)

@@ -1,7 +1,6 @@
 """One tree under other pruning: at another strength, and by every method."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from fitbench.engine.data.sample import Sample
@@ -9,7 +8,7 @@ from fitbench.engine.data.table import Table
 from fitbench.engine.learners.base import Description
 from fitbench.engine.learners.tree.learner import METHODS, DecisionTree
 from fitbench.engine.learners.tree.pruning import bits
-from fitbench.engine.progress import Progress, silent
+from fitbench.engine.progress import Progress, part_of, silent
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.grid import Grid
 from fitbench.engine.reports.numbers import fixed, percent
@@ -55,12 +54,15 @@ def compare_pruning(result: Result, workers: Workers = SERIAL, progress: Progres
     assert isinstance(learner, DecisionTree)
     plain = result.recipe.changed(hba=None, costs=None, choosing={})
 
-    def within(done: int, title: str) -> Callable[[str, float], None]:
-        return lambda _, share: progress(f"Pruning: {title}", (done + share) / len(METHODS))
-
     for done, (method, title) in enumerate(METHODS.items()):
         recipe = plain.changed(learner=learner.changed(pruning=method))
-        each = run(result.source, recipe, workers, within(done, title), result.tested)
+        each = run(
+            result.source,
+            recipe,
+            workers,
+            part_of(progress, f"Pruning: {title}", done, len(METHODS)),
+            result.tested,
+        )
         tree = each.description.tree
         assert tree is not None
         weight = tree.weights[0]

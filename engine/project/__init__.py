@@ -89,7 +89,7 @@ def _read(archive: ZipFile, advance: Callable[[float], None]) -> Project:
     if not isinstance(project.recipe, Recipe) or len(project.table) > len(project.source):
         raise ValueError
     for result in project.runs:
-        text_report(result)  # a run that cannot be reported is found now, not in some view
+        text_report(result, 100)  # a run that cannot be reported is found now, not in some view
     return project
 
 

@@ -1,9 +1,9 @@
 """A table's attributes, in words."""
 
-from fitbench.engine.data.figures import figures
+from fitbench.engine.data.figures import Figures, figures
 from fitbench.engine.data.table import Attribute, Kind, Table
 from fitbench.engine.reports.grid import Grid
-from fitbench.engine.reports.numbers import counted
+from fitbench.engine.reports.numbers import counted, trimmed
 
 
 def table_heading(table: Table) -> str:
@@ -30,3 +30,23 @@ def attribute_grid(table: Table) -> Grid:
         rows.append([attribute.name, attribute.kind.value, role, *counts, *spread])
     header = ["Attribute", "Type", "Role", "Missing", "Distinct", "Minimum", "Maximum", "Mean"]
     return Grid("Attributes", header, rows)
+
+
+def figures_grid(attribute: Attribute, found: Figures) -> Grid:
+    cells = {
+        "Missing": f"{found.missing:,}",
+        "Distinct": f"{found.distinct:,}",
+        "Unique": f"{found.unique:,}",
+    }
+    if found.label_weights is None:
+        spread = {"Minimum": found.minimum, "Maximum": found.maximum, "Mean": found.mean}
+        cells |= {name: figure_text(attribute, value) for name, value in spread.items()}
+        if attribute.kind is Kind.NUMERIC:
+            cells["Std. dev."] = figure_text(attribute, found.deviation)
+    elif found.distinct:
+        most = found.label_weights.argmax()
+        cells |= {
+            "Commonest": attribute.labels[most],
+            "Its rows": trimmed(found.label_weights[most], 2),
+        }
+    return Grid(attribute.name, list(cells), [list(cells.values())])

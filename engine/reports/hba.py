@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from fitbench.engine.evaluation.scores import Scores
 from fitbench.engine.hba.model import COST_AWARE, PLAIN, REASON
+from fitbench.engine.hba.spheres import Spheres
 from fitbench.engine.hba.system import Reason
 from fitbench.engine.reports.grid import Grid
 from fitbench.engine.reports.numbers import fixed, percent, trimmed
@@ -46,3 +47,14 @@ def slides_grid(results: Sequence[tuple[str, Result]]) -> Grid:
     """Each HBA run comes with the name of its cost case."""
     rows = [[case, *line] for case, result in results for line in _lines(result)]
     return Grid("The slides' table", ["Costs", "Model", *HEADER], rows)
+
+
+def spheres_grid(spheres: Spheres, labels: Sequence[str]) -> Grid:
+    columns = (
+        each.tolist() for each in (spheres.labels, spheres.sizes, spheres.radii, spheres.degrees)
+    )
+    rows = [
+        [str(number), labels[label], str(size), f"{radius:.2f}", f"{degree:.2f}"]
+        for number, (label, size, radius, degree) in enumerate(zip(*columns, strict=True), 1)
+    ]
+    return Grid("Spheres", ["#", "Class", "Rows", "Radius", "HD"], rows)

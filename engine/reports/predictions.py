@@ -76,6 +76,18 @@ def new_listing(table: Table, prediction: Prediction, labels: Sequence[str]) -> 
     return Listing(table.name, columns, rows)
 
 
+def data_listing(table: Table) -> Listing:
+    rows = np.arange(len(table))
+    weights = (
+        [Column("Weight", table.weights, rows, "{:g}".format)] if (table.weights != 1).any() else []
+    )
+    return Listing(
+        table.name,
+        [Column("Row", rows + 1, rows, str), *_attribute_columns(table, rows, []), *weights],
+        rows,
+    )
+
+
 def _lines(result: Result, only: RowSet | None) -> tuple[Ints, Ints]:
     """Each line's row, and its place in the predictions. A row that was not tested has none."""
     tested = result.predictions.rows

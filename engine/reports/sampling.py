@@ -1,12 +1,27 @@
 """What rebalancing did, and how the rare class fared."""
 
+from fitbench.engine.data.sample import Sample
+from fitbench.engine.data.table import Table
 from fitbench.engine.evaluation.measures import F_MEASURE, G_MEAN, PRC_AREA, ROC_AREA
 from fitbench.engine.reports.grid import Grid
 from fitbench.engine.reports.numbers import fixed, percent, trimmed
 from fitbench.engine.result import Result
-from fitbench.engine.sampling.base import Feedback, Rebalanced
+from fitbench.engine.sampling.base import Feedback, Rebalanced, Sampler, Skew
 
 RARE_MEASURES = F_MEASURE, G_MEAN, PRC_AREA, ROC_AREA
+
+
+def outlook(table: Table, sampler: Sampler, named: str | None) -> str:
+    """The sizes of the classes concerned, before and after, were all the rows resampled."""
+    skew = Skew.of(Sample.of(table), named)
+    rare, common = (skew.sample.labels[at] for at in (skew.target, skew.largest))
+    if not skew.is_skewed:
+        return f"No class is larger than {rare}, so nothing will change."
+    before = len(skew.rare), len(skew.common)
+    if after := sampler.sizes(*before):
+        return f"{rare}: {before[0]:,} → {after[0]:,} rows\n{common}: {before[1]:,} → {after[1]:,} rows"
+    ending = "each fold finds its own rates" if sampler.fits > 1 else "both get the same weight"
+    return f"{rare}: {before[0]:,} rows, {common}: {before[1]:,}; {ending}."
 
 
 def rare_figures(result: Result, target: int) -> list[str]:

@@ -82,9 +82,8 @@ def tree_picture(tree: Tree) -> str:
         if node:
             start, above = places[tree.parents[node]][0], y - _LEVEL + _BOX
             path = f"M{start:.1f} {above}C{start:.1f} {above + 16} {x:.1f} {y - 38} {x:.1f} {y}"
-            edges.append(
-                f'<path d="{path}" stroke-width="{1 + 5 * tree.weights[node] / tree.weights[0]:.1f}"/>'
-            )
+            thickness = 1 + 5 * tree.weights[node] / tree.weights[0]
+            edges.append(f'<path d="{path}" stroke-width="{thickness:.1f}"/>')
             boxes.append(_text(x, y - 5, condition(node), 'class="halo"'))
     left = min(x - room(node) / 2 for node, (x, _) in places.items())
     right = max(x + room(node) / 2 for node, (x, _) in places.items())

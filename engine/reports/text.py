@@ -9,10 +9,10 @@ from fitbench.engine.reports.intervals import interval_grids
 from fitbench.engine.result import Result
 
 
-def text_report(result: Result) -> str:
+def text_report(result: Result, most_branches: int | None = None) -> str:
     sections = {
         "Run information": _information(tables.run_information(result)),
-        "Classifier model (full training set)": _model(result),
+        "Classifier model (full training set)": _model(result, most_branches),
         **{grid.title: grid.aligned() for grid in tables.wrapper_grids(result)},
         _heading(result): f"Time taken, the final model included: {result.seconds:.2f} seconds",
         "Summary": _summary(tables.summary(result)),
@@ -34,9 +34,10 @@ def _information(grid: Grid) -> str:
     return "\n".join(f"{name + ':':<{width}}{value}" for name, value in grid.rows)
 
 
-def _model(result: Result) -> str:
-    text, tree = result.description.text, result.description.tree
+def _model(result: Result, most_branches: int | None) -> str:
+    text, tree = result.description.summary, result.description.tree
     if tree is not None:
+        text = tree.text(most_branches)
         text += f"\n\nNumber of Leaves  : \t{tree.leaves}\n\nSize of the tree : \t{tree.size}"
     return "\n\n".join([text, *result.description.remarks])
 

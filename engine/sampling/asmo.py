@@ -24,9 +24,7 @@ MOST_PROBES = 2_000  # rare rows that the sparsity test looks at
 
 class Asmo(Sampler):
     title = "ASMO"
-    help = (
-        "Make rare rows that lean towards the other classes, at rates tried out with the learner."
-    )
+    help = "Make rare rows that lean towards the others, at rates tried out with the learner."
     kind: Literal["asmo"] = "asmo"
     two_class: Literal["auto", "always", "never"] = setting(
         "auto",

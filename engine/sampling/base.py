@@ -132,7 +132,8 @@ class Sampler(Settings):
 
     def resample(self, skew: Skew, fit: Fit, seed: int) -> Resampling:
         if not skew.is_skewed:
-            note = f"Nothing was resampled: {skew.sample.labels[skew.target]} is absent or is no rarer than the others."
+            name = skew.sample.labels[skew.target]
+            note = f"Nothing was resampled: {name} is absent, or no rarer than the other classes."
             return Resampling(skew.sample.rows, notes=(note,))
         return self._resample(skew, fit, seed)
 

@@ -1,5 +1,6 @@
 """ASMO's feedback: rates are tried out with the learner, on real validation rows."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
@@ -17,7 +18,7 @@ from fitbench.engine.learners.base import Fit
 from fitbench.engine.learners.majority import prior
 from fitbench.engine.sampling.base import Resampling, Skew
 from fitbench.engine.sampling.space import Space
-from fitbench.engine.sampling.synthesis import NEIGHBOURS, Synthetic, limited
+from fitbench.engine.sampling.synthesis import NEIGHBOURS, Synthetic
 
 Rates = tuple[tuple[float, float], ...]
 """For each cell: the new rows per rare row, and the share of common rows kept."""
@@ -45,7 +46,11 @@ class Pool:
         neighbours, cells = Space.of(skew.sample).nearest(rare, np.sort(towards), NEIGHBOURS), []
         for cell in range(count):
             inside, own_common = cell_of[rare] == cell, common[cell_of[common] == cell]
-            most, _ = limited(int(inside.sum()), len(own_common), max(OVER), 1)
+            most = (
+                int(inside.sum())
+                * min(int(max(OVER)) * len(rare), len(common) - len(rare))
+                // len(rare)
+            )
             made = Synthetic.between(
                 skew.sample, rare[inside], neighbours[inside], most, reach, random
             )
@@ -53,8 +58,15 @@ class Pool:
         return cls(skew, cells)
 
     def counts(self, rates: Rates) -> tuple[tuple[int, int], ...]:
-        pairs = zip(self.cells, rates, strict=True)
-        return tuple(limited(rare, len(common), *rate) for (rare, _, common), rate in pairs)
+        """The rows to make and to keep in each cell, never so many or so few as to pass balance."""
+        rare, common = len(self.skew.rare), len(self.skew.common)
+        cells = list(zip(self.cells, rates, strict=True))
+        made = [min(round(over * size), len(pool.seeds)) for (size, pool, _), (over, _) in cells]
+        least = (rare + sum(made)) / common
+        kept = [
+            math.ceil(min(max(keep, least), 1) * len(rows)) for (_, _, rows), (_, keep) in cells
+        ]
+        return tuple(zip(made, kept, strict=True))
 
     def limit(self, rates: Rates) -> Rates:
         """The rates that these come to, once held back from passing balance."""

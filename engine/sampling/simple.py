@@ -8,7 +8,7 @@ import numpy as np
 from fitbench.engine.learners.base import Fit
 from fitbench.engine.sampling.base import Resampling, Sampler, Skew
 from fitbench.engine.sampling.space import Space
-from fitbench.engine.sampling.synthesis import NEIGHBOURS, Synthetic, limited
+from fitbench.engine.sampling.synthesis import NEIGHBOURS, Synthetic
 from fitbench.engine.settings import setting
 
 LONE_ROW = "The rare class has a single training row, so it was duplicated."
@@ -91,8 +91,8 @@ class Smote(ToSizes):
     def sizes(self, rare: int, common: int) -> tuple[int, int]:
         if self.balance:
             return common, common
-        made, kept = limited(rare, common, self.over / 100, self.keep / 100)
-        return rare + made, kept
+        raised = min(rare + round(rare * self.over / 100), common)
+        return raised, max(round(common * self.keep / 100), raised)
 
     def _make(self, skew: Skew, count: int, random: np.random.Generator) -> Synthetic:
         neighbours = Space.of(skew.sample).nearest(skew.rare, np.sort(skew.rare), self.neighbours)

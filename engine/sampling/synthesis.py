@@ -66,9 +66,3 @@ class Synthetic:
 
 def _is_whole(values: Floats) -> bool:
     return not (np.floor(values) < values).any()
-
-
-def limited(rare: int, common: int, over: float, keep: float) -> tuple[int, int]:
-    """How many rare rows to make and common ones to keep, at these rates but never past balance."""
-    made = max(min(round(over * rare), common - rare), 0)
-    return made, min(common, max(round(keep * common), rare + made))

@@ -1,18 +1,44 @@
-"""Preprocess: the open data."""
+"""Preprocess: the open data, its filters, and what is amiss with it."""
 
-from fitbench.engine.reports.attributes import attribute_grid
+from functools import partial
+
+from fitbench.engine.data.profile import Profile
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
-from fitbench.gui.widgets.basic import Card, column
-from fitbench.gui.widgets.grid import GridView
+from fitbench.gui.views.data.attribute import AttributePane
+from fitbench.gui.views.data.attributes import AttributeList
+from fitbench.gui.views.data.checks import ChecksCard
+from fitbench.gui.views.data.filters import FiltersCard
+from fitbench.gui.views.data.rows import DataPane, ScatterPane
+from fitbench.gui.widgets.basic import column, split, tabbed
 
 
 class PreprocessTab(View):
     def __init__(self, state: State) -> None:
         super().__init__(state, state.data_changed)
-        self.attributes = GridView("Attributes")
-        self.setLayout(column(Card("Attributes", self.attributes, *self.attributes.tools())))
+        self._attributes, self._checks = AttributeList(state), ChecksCard(state)
+        self._attribute = AttributePane(state)
+        self._panes = {
+            "Attribute": self._attribute,
+            "Data": DataPane(state),
+            "Scatter": ScatterPane(state),
+        }
+        self._attributes.table.picked.connect(self._attribute.show_attribute)
+        left = split((self._attributes, 5), (FiltersCard(state), 2), vertical=True)
+        right = split((tabbed({**self._panes}), 5), (self._checks, 2), vertical=True)
+        self.setLayout(column(split((left, 11), (right, 13))))
 
     def refresh(self) -> None:
         if (table := self.state.table) is not None:
-            self.state.tasks.compute(self, lambda: attribute_grid(table), self.attributes.show_grid)
+            self._attributes.show_table(table)
+            self._checks.show_findings(table, None)
+            work = partial(Profile.of, table, self.state.recipe.preparation)
+            self.state.tasks.compute(self, work, self._show_profile)
+
+    def _show_profile(self, profile: Profile) -> None:
+        assert self.state.table is not None
+        self._attributes.show_table(self.state.table, profile)
+        self._checks.show_findings(self.state.table, profile.findings)
+        self._attribute.index = self._attributes.table.current or 0
+        for pane in self._panes.values():
+            pane.show_profile(profile)

@@ -67,8 +67,6 @@ class CompareView(RunView):
         self._allow_running(state.tasks.busy)
 
     def show_run(self, result: Result) -> None:
-        if result not in self.state.runs:
-            return  # just deleted: another is about to be selected
         runs = {run: self.state.title_of(run) for run in self.state.runs}
         measure = MEASURES[self.measure.currentIndex()]
         self.state.tasks.compute(self, lambda: compare(runs, result, measure), self._show)

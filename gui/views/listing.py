@@ -23,7 +23,7 @@ Decorate = Callable[[Listing, int, int], QColor | None]
 class ListingView(GridView):
     """A click on a header sorts by it, and so does Space on a cell."""
 
-    def __init__(self, state: State, name: str, shade: Decorate) -> None:
+    def __init__(self, state: State, name: str, shade: Decorate = lambda *_: None) -> None:
         super().__init__(name)
         self._state, self._shade = state, shade
         self._unsorted: Listing | None = None

@@ -1,17 +1,20 @@
 """The selected run's answer for each row: those it was tested on, or a new file's."""
 
 from functools import partial
+from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox
 
-from fitbench.engine.applying import predict_file
+from fitbench.engine.applying import Applied, predict_file
+from fitbench.engine.data.files import ReadOptions
 from fitbench.engine.errors import InputError
 from fitbench.engine.reports.listing import Listing
 from fitbench.engine.reports.numbers import counted
 from fitbench.engine.reports.predictions import OUTCOME, OUTCOMES, RowSet, tested_listing
 from fitbench.engine.result import Result
+from fitbench.gui.importing import answers_to
 from fitbench.gui.state import State
 from fitbench.gui.theme import blend, colour
 from fitbench.gui.views.base import RunView
@@ -38,9 +41,9 @@ class PredictionsView(RunView):
         self.errors.clicked.connect(self.invalidate)
         help = "Train on all rows, and classify the rows of another file"
         apply = button("Apply to a new file…", self._apply, help)
-        self._notice = Notice()
+        self._notice, self._notes = Notice(), Notice("note")
         controls = row(self.rows, self.errors, STRETCH, apply, gap=12)
-        body = column(controls, self._notice, (self.table, 1))
+        body = column(controls, self._notice, self._notes, (self.table, 1))
         self._card = Card("Predictions", body, *self.table.tools())
         self.body.setLayout(column(self._card))
         state.rows_changed.connect(lambda: self._turn_to(state.rows))
@@ -49,9 +52,7 @@ class PredictionsView(RunView):
         offered = self.state.rows, self._applied.get(result)
         self._sources = [None, *(source for source in offered if source is not None)]
         source = self._source = self._source if self._source in self._sources else None
-        self.rows.clear()
-        self.rows.addItems([*map(_title, self._sources)])
-        self.rows.setCurrentIndex(self._sources.index(source))
+        self.rows.offer([*map(_title, self._sources)], self._sources.index(source))
         is_new = isinstance(source, Listing)
         self.errors.setEnabled(not is_new)
         help = "A new file is not scored." if is_new else "Wrong and unclassified rows only."
@@ -74,18 +75,22 @@ class PredictionsView(RunView):
         self.invalidate()
 
     def _apply(self) -> None:
-        result, workers = self.state.selected, self.state.workers
-        if result and (path := ask_to_open(self, "Apply to a new file")):
-            self._notice.hide()
-            work = partial(predict_file, result, path, workers)
-            self.state.tasks.queue(work, partial(self._keep, result), self._refuse)
+        if (result := self.state.selected) and (path := ask_to_open(self, "Apply to a new file")):
+            self._predict(result, path, ReadOptions())
 
-    def _keep(self, result: Result, listing: Listing) -> None:
-        self._applied[result] = listing
-        self._turn_to(listing)
+    def _predict(self, result: Result, path: Path, options: ReadOptions) -> None:
+        def keep(applied: Applied) -> None:
+            self._applied[result] = applied.listing
+            self._notes.say(" ".join(applied.notes[-4:]), ("Dismiss", self._notes.hide))
+            self._turn_to(applied.listing)
 
-    def _refuse(self, error: InputError) -> None:
-        self._notice.say(error, ("Dismiss", self._notice.hide))
+        def refuse(error: InputError) -> None:
+            offers = answers_to(error, options, partial(self._predict, result, path))
+            self._notice.say(error, *offers, ("Dismiss", self._notice.hide))
+
+        self._notice.hide()
+        work = partial(predict_file, result, path, self.state.workers, options=options)
+        self.state.tasks.queue(work, keep, refuse)
 
 
 def _title(source: Source) -> str:

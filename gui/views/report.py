@@ -14,10 +14,14 @@ from fitbench.gui.views.base import View
 from fitbench.gui.widgets.basic import Card, column, link
 from fitbench.gui.widgets.dialogs import ask_to_save
 
+MOST_MODEL_LINES = 2_000  # on the screen; Copy and Export give them all
+
 
 def export_report(parent: QWidget, state: State, results: Sequence[Result]) -> None:
     name = f"{results[0].table.name} report"
-    if path := ask_to_save(parent, "Export report", name, {".txt": "Text", ".csv": "CSV"}):
+    if path := ask_to_save(
+        parent, "Export report", name, {".txt": "Text", ".csv": "CSV", ".html": "Web page"}
+    ):
         render = FORMATS.get(path.suffix.lower().removeprefix("."), FORMATS["text"])
         state.tasks.start(
             lambda _: write_text(path, render(results)),
@@ -34,12 +38,14 @@ class ReportView(View):
         font.setPixelSize(11)
         self.text.setFont(font)
         copy = link("Copy", self._copy, "Copy the report")
-        export = link("Export…", self._export, "Save the report as text or CSV")
+        export = link("Export…", self._export, "Save the report as text, CSV or a web page")
         self.setLayout(column(Card("Report", self.text, copy, export)))
 
     def refresh(self) -> None:
         if result := self.state.selected:
-            self.state.tasks.compute(self, lambda: text_report(result), self._show_text)
+            self.state.tasks.compute(
+                self, lambda: text_report(result, MOST_MODEL_LINES), self._show_text
+            )
 
     def _show_text(self, text: str) -> None:
         self.text.setPlainText(text.rstrip())
@@ -47,7 +53,10 @@ class ReportView(View):
         self.text.moveCursor(QTextCursor.MoveOperation.StartOfLine)
 
     def _copy(self) -> None:
-        QGuiApplication.clipboard().setText(self.text.toPlainText())
+        if result := self.state.selected:
+            self.state.tasks.start(
+                lambda _: text_report(result), QGuiApplication.clipboard().setText
+            )
 
     def _export(self) -> None:
         if self.state.selected:

@@ -1,19 +1,22 @@
 """Labels, buttons and boxes. Text given to these is always shown as text, never as markup."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QFrame,
     QLabel,
     QLayout,
     QPushButton,
     QScrollArea,
+    QSlider,
     QSplitter,
+    QTabWidget,
     QToolButton,
     QWidget,
 )
@@ -85,9 +88,50 @@ class Choice(QComboBox):
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
 
+    def offer(self, texts: Sequence[str], current: int) -> None:
+        self.clear()
+        self.addItems(texts)
+        self.setCurrentIndex(current)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past a setting must not change it
+
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 600))
         super().showPopup()
+
+
+class Slider(QSlider):
+    """From 0 to 1. `moved` is called for the user's changes alone."""
+
+    def __init__(self, name: str, moved: Callable[[float], object], help: str = "") -> None:
+        super().__init__(Qt.Orientation.Horizontal, maximum=200, pageStep=20, singleStep=2)
+        self.setAccessibleName(name)
+        self.setToolTip(tooltip(help))
+        self.valueChanged.connect(lambda: moved(self.share))
+
+    @property
+    def share(self) -> float:
+        return self.value() / self.maximum()
+
+    def place(self, share: float) -> None:
+        with QSignalBlocker(self):
+            self.setValue(round(share * self.maximum()))
+
+
+def check_box(text: str, action: Callable[[], object], help: str = "") -> QCheckBox:
+    made = QCheckBox(text)
+    made.setToolTip(tooltip(help))
+    made.clicked.connect(lambda: action())
+    return made
+
+
+def tabbed(pages: dict[str, QWidget]) -> QTabWidget:
+    made = QTabWidget()
+    made.setObjectName("views")
+    for title, page in pages.items():
+        made.addTab(page, title)
+    return made
 
 
 def _box(
@@ -175,8 +219,8 @@ class Notice(QFrame):
         self.setVisible(bool(str(text)))
 
 
-def placeholder(message: QLabel, *buttons: QWidget) -> QFrame:
+def placeholder(message: QLabel, *buttons: QWidget, role: str = "card") -> QFrame:
     """What an empty view shows: what would fill it, and the button that does so."""
     message.setAlignment(Qt.AlignmentFlag.AlignCenter)
     offers = row(STRETCH, *buttons, STRETCH)
-    return panel(column(STRETCH, message, offers, STRETCH, gap=12, margin=24), "card")
+    return panel(column(STRETCH, message, offers, STRETCH, gap=12, margin=24), role)

@@ -1,12 +1,37 @@
-"""Asking for a file, starting in the folder used last."""
+"""Dialogs. Those that ask for a file start in the folder used last."""
 
 import re
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
 
 from fitbench.engine.data.files import SUFFIXES
+from fitbench.gui.widgets.basic import Part, column
+
+
+class Dialog(QDialog):
+    """With one action and Cancel; or, without an action, only Close."""
+
+    def __init__(self, parent: QWidget, title: str, action: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        kinds = QDialogButtonBox.StandardButton
+        self.buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel if action else kinds.Close)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        if action:
+            self._action = self.buttons.button(kinds.Ok)
+            self._action.setText(action)
+            self._action.setProperty("role", "primary")
+
+    def fill(self, *parts: Part) -> None:
+        self.setLayout(column(*parts, self.buttons, gap=10, margin=14))
+
+    def allow(self, unless: str = "") -> None:
+        self._action.setEnabled(not unless)
+        self._action.setToolTip(unless)
 
 
 def _ask(dialog: QFileDialog) -> Path | None:

@@ -1,10 +1,11 @@
 """One editor for each type of setting."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 from PySide6.QtCore import Qt
@@ -13,6 +14,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QDoubleSpinBox,
     QLineEdit,
+    QListWidget,
     QPushButton,
     QSizePolicy,
     QWidget,
@@ -23,6 +25,8 @@ from fitbench.gui.widgets.basic import Choice, menu_text, tooltip
 from fitbench.gui.widgets.dialogs import ask_to_open
 
 Commit = Callable[[Any], None]
+Offer = Callable[[str], Sequence[str]]
+"""The names that a setting's `among` stands for just now."""
 
 
 @dataclass(frozen=True)
@@ -31,9 +35,15 @@ class Editor:
     show: Callable[[Any], None]
 
 
-def editor_for(kind: type[Settings], key: str, commit: Commit) -> Editor:
-    display = kind.displays()[key]
-    editor = _by_type(kind.model_fields[key], display, commit)
+def editor_for(
+    kind: type[Settings], key: str, commit: Commit, offer: Offer | None = None
+) -> Editor:
+    display, field = kind.displays()[key], kind.model_fields[key]
+    if display.among and offer:
+        pick = _several if get_origin(field.annotation) is tuple else _one
+        editor = pick(display, partial(offer, display.among), commit)
+    else:
+        editor = _by_type(field, display, commit)
     editor.widget.setAccessibleName(display.label)
     editor.widget.setToolTip(tooltip(display.help))
     return editor
@@ -145,3 +155,40 @@ def _text(display: Display, commit: Commit) -> Editor:
     box = QLineEdit(placeholderText=display.unset)
     box.editingFinished.connect(lambda: commit(box.text() or (None if display.unset else "")))
     return Editor(box, lambda text: box.setText(text or ""))
+
+
+def _one(display: Display, names: Callable[[], Sequence[str]], commit: Commit) -> Editor:
+    box = Choice(display.label)
+    box.setEditable(display.among == "values")
+    box.setInsertPolicy(Choice.InsertPolicy.NoInsert)
+    box.textActivated.connect(lambda text: commit(None if text == display.unset else text))
+    if line := box.lineEdit():
+        line.editingFinished.connect(lambda: commit(box.currentText()))
+
+    def show(value: str | None) -> None:
+        box.clear()
+        box.addItems([*filter(None, [display.unset]), *names()])
+        box.setCurrentText(value or display.unset)
+
+    return Editor(box, show)
+
+
+def _several(display: Display, names: Callable[[], Sequence[str]], commit: Commit) -> Editor:
+    box, on, off = QListWidget(), Qt.CheckState.Checked, Qt.CheckState.Unchecked
+    box.setProperty("role", "field")
+    box.setUniformItemSizes(True)
+    shown: list[str] = []
+
+    def ticked() -> tuple[str, ...]:
+        return tuple(name for at, name in enumerate(shown) if box.item(at).checkState() == on)
+
+    def show(values: tuple[str, ...]) -> None:
+        if shown != list(names()):
+            shown[:] = names()
+            box.clear()
+            box.addItems(shown)
+        for at, name in enumerate(shown):
+            box.item(at).setCheckState(on if name in values else off)
+
+    box.itemChanged.connect(lambda: commit(ticked()))
+    return Editor(box, show)

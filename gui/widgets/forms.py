@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLayout, QWidget
 
 from fitbench.engine.errors import InputError
 from fitbench.engine.settings import Settings
-from fitbench.gui.widgets.basic import STRETCH, Choice, Notice, column, label, link, row
-from fitbench.gui.widgets.editors import Editor, editor_for
+from fitbench.gui.widgets.basic import STRETCH, Choice, Notice, column, label, link, row, tooltip
+from fitbench.gui.widgets.editors import Editor, Offer, editor_for
 
 
 def field_label(text: str) -> QLabel:
@@ -31,13 +31,13 @@ class SettingsForm(QWidget):
 
     edited = Signal(Settings)
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, offer: Offer | None = None) -> None:
         super().__init__()
         self.settings, self.editors, self._expanded = settings, dict[str, Editor](), False
         self._rows = QFormLayout(horizontalSpacing=6, verticalSpacing=5)
         self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         for key in settings.displays():
-            self._add_row(key)
+            self._add_row(key, offer)
         self._more = link("", self._toggle_advanced)
         self._refusal = Notice(narrow=True)
         self.setLayout(column(self._rows, row(self._more, STRETCH), self._refusal, gap=2))
@@ -56,8 +56,8 @@ class SettingsForm(QWidget):
         self._more.setVisible(has_advanced)
         self._more.setText("Fewer settings" if self._expanded else "More settings")
 
-    def _add_row(self, key: str) -> None:
-        self.editors[key] = editor_for(type(self.settings), key, partial(self._commit, key))
+    def _add_row(self, key: str, offer: Offer | None) -> None:
+        self.editors[key] = editor_for(type(self.settings), key, partial(self._commit, key), offer)
         widget = self.editors[key].widget
         if isinstance(widget, QCheckBox):
             self._rows.addRow(widget)
@@ -93,6 +93,10 @@ class ChoiceForm(QWidget):
         self._forms: dict[type[Settings], SettingsForm] = {}
         self.choice = Choice(name)
         self.choice.addItems([kind.title if kind else off for kind in self._kinds])
+        for index, kind in enumerate(self._kinds):
+            self.choice.setItemData(
+                index, tooltip(getattr(kind, "help", "")), Qt.ItemDataRole.ToolTipRole
+            )
         self.choice.activated.connect(self._choose)
         self._layout = column(heading(name, self.choice), gap=6)
         self.setLayout(self._layout)

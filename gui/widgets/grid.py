@@ -3,7 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QTableView, QToolButton
 
@@ -31,7 +38,18 @@ class GridModel(QAbstractTableModel):
     grid = Grid("", [], [])
     shade: Decorate = staticmethod(_plain)
     swatch: Decorate = staticmethod(_plain)
+    tick: Callable[[int], bool | None] = staticmethod(lambda row: None)  # None for no box
     text_columns = 1
+    toggled = Signal(int)  # a row's box was clicked
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        has_box = not index.column() and self.tick(index.row()) is not None
+        return super().flags(index) | Qt.ItemFlag(has_box and Qt.ItemFlag.ItemIsUserCheckable)
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        self.toggled.emit(index.row())
+        self.dataChanged.emit(index, index)
+        return True
 
     def rowCount(self, parent: Index = _TOP) -> int:
         return 0 if parent.isValid() else len(self.grid.rows)
@@ -45,6 +63,8 @@ class GridModel(QAbstractTableModel):
             return self.grid.rows[row][column]
         if role == Role.ToolTipRole and len(text := self.grid.rows[row][column]) > 12:
             return tooltip(text)
+        if role == Role.CheckStateRole and not column and (tick := self.tick(row)) is not None:
+            return Qt.CheckState.Checked if tick else Qt.CheckState.Unchecked
         if role == Role.BackgroundRole:
             return self.shade(row, column)
         if role == Role.DecorationRole:
@@ -72,6 +92,7 @@ class GridView(QTableView):
     """`Grid.rows` may be any sequence: only the rows in sight are asked for."""
 
     widest_stretch = 110  # spare room widens a column up to this
+    elastic = False  # the first column takes all spare room, and gives way first
 
     def __init__(self, name: str, model: GridModel | None = None) -> None:
         super().__init__(showGrid=False, wordWrap=False)
@@ -128,11 +149,17 @@ class GridView(QTableView):
         self._needed_widths = []
         for column, texts in enumerate(zip(grid.header, *sampled, strict=True)):
             swatch = 20 if count and self.cells.swatch(0, column) else 0
+            swatch += 24 if count and not column and self.cells.tick(0) is not None else 0
             width = max(advance(texts[0]), advance(max(texts, key=len)) + swatch) + 18
             self._needed_widths.append(min(width, _WIDEST_COLUMN))
 
     def _spread_columns(self) -> None:
         needed = self._needed_widths
+        if self.elastic and needed:
+            needed = [
+                max(self.viewport().width() - sum(needed[1:]), min(needed[0], 110)),
+                *needed[1:],
+            ]
         spare = max(self.viewport().width() - sum(needed), 0) // max(len(needed), 1)
         for column, width in enumerate(needed):
             self.setColumnWidth(column, max(width, min(width + spare, self.widest_stretch)))

@@ -33,7 +33,11 @@ class Legend:
         for (name, key), place in zip(self._entries, self._places(area.width()), strict=True):
             place.translate(area.topLeft())
             painter.fillRect(QRectF(place.left(), place.center().y() - 5, 10, 10), key)
-            painter.drawText(place.adjusted(15, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, name)
+            painter.drawText(
+                place.adjusted(15 if key.alpha() else 0, 0, 0, 0),
+                Qt.AlignmentFlag.AlignVCenter,
+                name,
+            )
 
     def _places(self, width: float) -> Iterator[QRectF]:
         x = y = 0.0

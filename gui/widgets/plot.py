@@ -1,13 +1,16 @@
 """A themed plot with labelled axes and a legend. Importing this loads pyqtgraph."""
 
 import html
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
 
+from fitbench.engine.arrays import Floats
 from fitbench.gui.theme import colour
 from fitbench.gui.widgets.legend import Legend
 
@@ -19,7 +22,7 @@ class Plot(pg.PlotWidget):
         super().__init__(enableMenu=False)
         self.setAccessibleName(name)
         self.setMinimumSize(200, 140)
-        self.plotItem.layout.setContentsMargins(0, 0, 12, 0)
+        self.plotItem.layout.setContentsMargins(0, 6, 12, 0)
         self.plotItem.hideButtons()
         self._legend = _LegendStrip()
         self.plotItem.layout.addItem(self._legend, 4, 1)
@@ -36,6 +39,65 @@ class Plot(pg.PlotWidget):
             axis.setLabel(html.escape(title), color=colour("muted").name())
         self._legend.show_entries(Legend(list(legend), self.font()))
         self.enableAutoRange()
+
+    def clicks(self, action: Callable[[float, float], object]) -> None:
+        """Call `action` with the data's coordinates after each left click within the axes."""
+
+        def clicked(event: Any) -> None:
+            if event.button() == Qt.MouseButton.LeftButton and (at := self.at(event.scenePos())):
+                action(*at)
+
+        self.scene().sigMouseClicked.connect(clicked)
+
+    def at(self, position: QPointF) -> tuple[float, float] | None:
+        box = self.getViewBox()
+        point = box.mapSceneToView(position)
+        return (point.x(), point.y()) if box.sceneBoundingRect().contains(position) else None
+
+    def nearest(self, points: Floats, x: float, y: float, pixels: float) -> int | None:
+        """The closest of the points, if it is this close on the screen."""
+        gaps = np.hypot(*((points - (x, y)) / self.getViewBox().viewPixelSize()).T)
+        return int(np.nanargmin(gaps)) if (gaps <= pixels).any() else None
+
+    def add_line(
+        self, line: tuple[Any, Any], tone: QColor, width: float = 1.5, dashed: bool = False
+    ) -> None:
+        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+        pen = pg.mkPen(tone, width=width, style=style)
+        curve = pg.PlotCurveItem(*map(np.asarray, line), pen=pen, antialias=True, connect="finite")
+        # One wide path through many points takes Qt far longer than its pieces do.
+        curve.setSegmentedLineMode("off" if dashed else "on")
+        self.addItem(curve)
+
+    def add_dots(
+        self,
+        points: Floats,
+        fill: QColor | None,
+        size: float = 7,
+        edge: QColor | None = None,
+        symbol: str = "o",
+    ) -> Any:
+        pen = pg.mkPen(edge, width=1.4) if edge else None
+        dots = pg.ScatterPlotItem(
+            *points.T, size=size, pen=pen, brush=pg.mkBrush(fill), symbol=symbol
+        )
+        self.addItem(dots)
+        return dots
+
+    def name_ticks(self, side: str, names: Sequence[str]) -> None:
+        """For a nominal axis. Names that would crowd each other are shortened or left out."""
+        room = (
+            max(self.width() // max(min(len(names), 12), 1) - 12, 40) if side == "bottom" else 110
+        )
+        shown = list(enumerate(names))[:: 1 + (len(names) - 1) // 12] if names else []
+        elided, mode = self.fontMetrics().elidedText, Qt.TextElideMode.ElideRight
+        self.getAxis(side).setTicks([[(at, elided(name, mode, room)) for at, name in shown]])
+
+    def date_ticks(self, side: str, first: float, last: float) -> None:
+        unit = "D" if last - first > 4 * 86_400_000 else "m"
+        places = np.linspace(first, last, 9)[1::2]
+        texts = np.datetime_as_string(places.astype("datetime64[ms]").astype(f"datetime64[{unit}]"))
+        self.getAxis(side).setTicks([list(zip(places, texts.tolist(), strict=True))])
 
 
 class _LegendStrip(pg.GraphicsWidget):

@@ -4,6 +4,7 @@ from PySide6.QtCore import QSettings
 
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.workers.processes import Processes
+from fitbench.gui import projects
 from fitbench.gui.application import collect_garbage_in_this_thread
 from fitbench.gui.window import Window
 
@@ -19,13 +20,19 @@ def workers(qapp):
     pool.close()
 
 
+def let_go(window):
+    window.may_close = True
+    vars(window.state).pop("workers", None)
+
+
 @pytest.fixture
-def user(qtbot, workers, tmp_path):
+def user(qtbot, workers, tmp_path, monkeypatch):
+    monkeypatch.setattr(projects, "user_state_path", lambda name: tmp_path / "state")
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
     window = Window()
     window.state.workers = workers
-    qtbot.addWidget(window, before_close_func=lambda _: delattr(window.state, "workers"))
+    qtbot.addWidget(window, before_close_func=let_go)
     with qtbot.waitActive(window):
         window.show()
     return Driver(window, qtbot)

@@ -25,7 +25,7 @@ class ReadOptions(Settings):
     """Whatever is unset is worked out from the file."""
 
     sheet: str | None = setting(
-        None, "Sheet", "A workbook's sheet, by name or number.", unset=_FOUND
+        None, "Sheet", "A workbook's sheet, by name or number.", unset=_FOUND, among="sheets"
     )
     encoding: str | None = setting(
         None, "Encoding", "Such as utf-8, cp1250, cp1251 or shift_jis.", unset=_FOUND

@@ -70,7 +70,7 @@ class ChangeType(Filter):
     def fit(self, table: Table) -> Step:
         index = table.index_of(self.name)
         old, column = table.attributes[index], table.values[:, index]
-        new = Attribute(old.name, self.to, in_use=self.to is not Kind.TEXT)
+        new = Attribute(old.name, self.to, in_use=old.in_use or old.kind is Kind.TEXT)
         if self.to in (Kind.NOMINAL, Kind.TEXT):
             distinct = np.unique(column[~np.isnan(column)])
             new = replace(new, labels=old.labels or tuple(map(old.text, distinct)))

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -131,17 +132,29 @@ class Tree:
         sign = ">" if branch else "<="
         return f"{sign} {attribute.text(threshold) if exact else trimmed(threshold, 6)}"
 
+    def conditions(self, node: int) -> str:
+        """All that lead to the node."""
+        steps = self.path(node)
+        return " and ".join(
+            f"{self.attribute_name(self.parents[at])} {self.condition(at)}" for at in steps
+        )
+
     def leaf_text(self, node: int) -> str:
         errors = f"/{weight_text(self.errors[node])}" if self.errors[node] > SLACK else ""
         return f"{self.labels[self.answers[node]]} ({weight_text(self.weights[node])}{errors})"
 
-    def text(self) -> str:
+    def text(self, most: int | None = None) -> str:
+        """One line for each branch, or for the first so many."""
+
         def line(node: int) -> str:
             ending = "" if self.widths[node] else f": {self.leaf_text(node)}"
             test = f"{self.attribute_name(self.parents[node])} {self.condition(node)}"
             return "|   " * (self.depths[node] - 1) + test + ending
 
-        return "\n".join(map(line, filter(None, self.depth_first()))) or f": {self.leaf_text(0)}"
+        lines = [*map(line, islice(filter(None, self.depth_first()), most))]
+        if rest := self.size - 1 - len(lines):
+            lines.append(f"… and {rest:,} more branches, which Copy and Export include")
+        return "\n".join(lines) or f": {self.leaf_text(0)}"
 
     def rows_at(self, node: int, table: Table) -> Ints:
         """Those that reach the node, wholly or, through an unknown value, in part."""

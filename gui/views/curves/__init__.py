@@ -41,8 +41,6 @@ class CurvesView(RunView):
         self.body.setLayout(column(split((self.plots, 11), (panel(below), 9), vertical=True)))
 
     def show_run(self, result: Result) -> None:
-        if result not in self.state.runs:
-            return  # just deleted: another is about to be selected
         runs, chosen = list(self.state.runs), self._chosen
 
         def work() -> _Found:
@@ -59,9 +57,7 @@ class CurvesView(RunView):
 
     def _show_found(self, found: _Found) -> None:
         selected = found.selected
-        self.label.clear()
-        self.label.addItems(selected.labels)
-        self.label.setCurrentIndex(found.label)
+        self.label.offer(selected.labels, found.label)
         self._traces = [
             Trace(self._title(run), class_colour(index), curves, run is selected)
             for index, (run, curves) in enumerate(found.curves.items())

@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
-from fitbench.engine.evaluation.curves import Line
 from fitbench.engine.evaluation.thresholds import Sweep
 from fitbench.engine.reports.curves import Curves
 from fitbench.gui.theme import colour
@@ -37,14 +36,6 @@ class UnitPlot(Plot):
         self.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.03)
         for side in ("bottom", "left"):
             self.getAxis(side).setTicks([[(step / 5, f"{step / 5:g}") for step in range(6)]])
-
-    def add_line(self, line: Line, tone: QColor, width: float = 1.5, dashed: bool = False) -> None:
-        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-        pen = pg.mkPen(tone, width=width, style=style)
-        curve = pg.PlotCurveItem(*line, pen=pen, antialias=True, connect="finite")
-        # One wide path through many points takes Qt far longer than its pieces do.
-        curve.setSegmentedLineMode("off" if dashed else "on")
-        self.addItem(curve)
 
     def add_remark(self, text: str) -> None:
         remark = pg.TextItem(text, colour("muted"), anchor=(0.5, 0.5))

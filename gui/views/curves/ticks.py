@@ -1,55 +1,34 @@
 """The table of runs, each with a tick that puts it in the plots."""
 
-from typing import Any
 from weakref import WeakSet, ref
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHeaderView
 
 from fitbench.engine.reports.grid import Grid
 from fitbench.engine.result import Result
-from fitbench.gui.widgets.grid import GridModel, GridView, Index, Role
-
-
-class _TickModel(GridModel):
-    def __init__(self) -> None:
-        super().__init__()
-        self.runs: list[ref[Result]] = []
-        self.unticked: WeakSet[Result] = WeakSet()  # so that a new run starts ticked
-
-    def is_ticked(self, row: int) -> bool:
-        return self.runs[row]() not in self.unticked
-
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        flags = super().flags(index)
-        return flags | Qt.ItemFlag.ItemIsUserCheckable if index.column() == 0 else flags
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if role == Role.CheckStateRole and index.column() == 0:
-            return Qt.CheckState.Checked if self.is_ticked(index.row()) else Qt.CheckState.Unchecked
-        return super().data(index, role)
-
-    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        if run := self.runs[index.row()]():
-            self.unticked ^= {run}
-            self.dataChanged.emit(index, index)
-        return True
+from fitbench.gui.widgets.grid import GridView
 
 
 class RunTicks(GridView):
     changed = Signal()
-    widest_stretch = 0  # the names get all the spare room
+    elastic = True
 
     def __init__(self) -> None:
-        self._model = _TickModel()
-        super().__init__("Runs to overlay", self._model)
-        self._model.dataChanged.connect(self.changed)
+        super().__init__("Runs to overlay")
+        self._runs: list[ref[Result]] = []
+        self._unticked: WeakSet[Result] = WeakSet()  # so that a new run starts ticked
+        self.cells.tick = self.is_ticked
+        self.cells.toggled.connect(self._toggle)
 
     def is_ticked(self, row: int) -> bool:
-        return self._model.is_ticked(row)
+        return self._runs[row]() not in self._unticked
 
     def show_runs(self, grid: Grid, runs: list[Result], colours: list[QColor]) -> None:
-        self._model.runs = [*map(ref, runs)]
+        self._runs = [*map(ref, runs)]
         self.show_grid(grid, swatch=lambda row, column: None if column else colours[row])
-        self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+
+    def _toggle(self, row: int) -> None:
+        if run := self._runs[row]():
+            self._unticked ^= {run}
+            self.changed.emit()

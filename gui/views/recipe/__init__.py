@@ -3,18 +3,20 @@
 from functools import partial
 from typing import get_args
 
+from fitbench.engine.data.checks import class_finding
 from fitbench.engine.data.classes import class_problem
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.evaluation.methods import AnyMethod
 from fitbench.engine.learners import LEARNERS
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
+from fitbench.gui.views.data.checks import mend
 from fitbench.gui.views.recipe.choosing import ChoosingForm
 from fitbench.gui.views.recipe.costs import CostsView
 from fitbench.gui.views.recipe.hba import HbaForm
 from fitbench.gui.views.recipe.imbalance import ImbalanceForm
 from fitbench.gui.views.recipe.roles import GroupChoice
-from fitbench.gui.widgets.basic import STRETCH, Notice, button, column, panel, scrolling
+from fitbench.gui.widgets.basic import STRETCH, Notice, button, column, label, panel, scrolling
 from fitbench.gui.widgets.forms import ChoiceForm, SettingsForm
 
 
@@ -37,7 +39,8 @@ class RecipeView(View):
         test = column(self._parts["test"], GroupChoice(state), self._general, gap=5)
         wrappers = (form(state) for form in (ChoosingForm, ImbalanceForm, CostsView, HbaForm))
         forms = column(self._parts["learner"], *wrappers, test, STRETCH, gap=12, margin=10)
-        footer = column(self._caution, self._problem, self._start, margin=10)
+        self._fits = label("", "muted")
+        footer = column(self._caution, self._problem, self._fits, self._start, gap=6, margin=10)
         self.setLayout(column(panel(column((scrolling(forms), 1), footer, gap=0), "card")))
         self.setFixedWidth(296)
 
@@ -47,7 +50,17 @@ class RecipeView(View):
             form.show_settings(getattr(recipe, key))
         self._general.show_settings(recipe)
         problem = class_problem(table) if table is not None else ""
-        self._problem.say(problem)
+        finding = (
+            class_finding(table, recipe.preparation) if table is not None and problem else None
+        )
+        offers = [(finding.remedy, partial(mend, self.state, finding))] if finding else []
+        self._problem.say(problem, *offers)
+        each = recipe.fits(table) if table is not None and not problem else 1
+        self._fits.setVisible(each > 1)
+        if table is not None and each > 1:
+            self._fits.setText(
+                f"This trains the learner about {each * recipe.test.models(table):,} times."
+            )
         self._start.setEnabled(not problem)
         caution = None if table is None or problem else recipe.learner.caution(Sample.of(table))
         self._caution.hide()

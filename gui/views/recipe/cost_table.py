@@ -3,13 +3,14 @@
 from typing import Any
 
 from PySide6.QtCore import QLocale, Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from fitbench.engine.arrays import Floats
 from fitbench.engine.costs.settings import MAX_COST
 from fitbench.engine.reports.grid import Grid
 from fitbench.engine.reports.tables import UNCLASSIFIED_TITLE
-from fitbench.gui.widgets.basic import Card, Notice, column, label
+from fitbench.gui.widgets.basic import Card, Notice, label
+from fitbench.gui.widgets.dialogs import Dialog
 from fitbench.gui.widgets.grid import GridModel, GridView, Index, Role
 
 
@@ -40,11 +41,9 @@ class _CostModel(GridModel):
         return valid
 
 
-class CostTableDialog(QDialog):
+class CostTableDialog(Dialog):
     def __init__(self, parent: QWidget, labels: tuple[str, ...], matrix: Floats) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Cost table")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Cost table", "Use these costs")
         refusal = Notice()
         self.costs = _CostModel(refusal)
         view = GridView("Cost table", self.costs)
@@ -55,14 +54,10 @@ class CostTableDialog(QDialog):
         ]
         view.show_grid(Grid("Costs", ["True \\ answered", *labels, UNCLASSIFIED_TITLE], rows))
         view.setCurrentIndex(self.costs.index(0, 1))
-        button = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(button.Ok | button.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
         advice = label(
             "Select a cell and type what that answer costs for that true class.", "muted"
         )
         card = Card("Costs", view, *view.tools())
-        self.setLayout(column(advice, (card, 1), refusal, buttons, margin=12))
+        self.fill(advice, (card, 1), refusal)
         self.resize(min(120 * len(labels) + 300, 1100), min(26 * len(labels) + 200, 700))
         view.setFocus()

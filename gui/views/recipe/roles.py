@@ -26,9 +26,8 @@ class GroupChoice(_RoleChoice):
 
     def refresh(self) -> None:
         if (table := self.state.table) is not None:
-            self.choice.clear()
-            self.choice.addItems(["No groups", *(each.name for each in table.attributes)])
-            self.choice.setCurrentIndex(0 if table.group_index is None else table.group_index + 1)
+            names = ["No groups", *(each.name for each in table.attributes)]
+            self.choice.offer(names, 0 if table.group_index is None else table.group_index + 1)
 
     def _choose(self, index: int) -> None:
         self._prepare("Group the rows", group=self.choice.currentText() if index else "")

@@ -1,15 +1,15 @@
 """Zooming, panning and pointing at a drawn tree."""
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsScene, QGraphicsView
 
 from fitbench.gui.views.tree.drawing import Arrangement, TreeItem
 
 
 class TreeCanvas(QGraphicsView):
-    node_clicked = Signal(int)
-    node_double_clicked = Signal(int)
+    node_picked = Signal(int)
+    node_toggled = Signal(int)
 
     def __init__(self) -> None:
         super().__init__(dragMode=QGraphicsView.DragMode.ScrollHandDrag)
@@ -28,8 +28,13 @@ class TreeCanvas(QGraphicsView):
         if around is None:
             self.fit()
         else:
-            self._fitted = False
+            self.zoom(max(1, 0.8 / self.transform().m11()))  # close enough to read
             self.centerOn(arrangement.boxes[around].center())
+            self._pick(around)
+
+    @property
+    def selected(self) -> int | None:
+        return self.item.selected if self.item else None
 
     def scale_to_fit(self, width: float, height: float) -> float:
         return min((self.width() - 2) / width, (self.height() - 2) / height, 1.3)
@@ -57,14 +62,38 @@ class TreeCanvas(QGraphicsView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
         node = self._node_at(event.position().toPoint())
-        if self.item and node is not None and event.button() == Qt.MouseButton.LeftButton:
-            self.item.selected = node
-            self.item.update()
-            self.node_clicked.emit(node)
+        if node is not None and event.button() == Qt.MouseButton.LeftButton:
+            self._pick(node)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Arrows move among the nodes, and Space opens or closes one."""
+        if not self.item:
+            return
+        parents, node, keys = self.item.arrangement.parents, self.selected or 0, Qt.Key
+        first = next(iter(self.item.arrangement.tree.children(node)), node)
+        moves = {
+            keys.Key_Up: parents[node],
+            keys.Key_Down: first,
+            keys.Key_Left: node - 1,
+            keys.Key_Right: node + 1,
+        }
+        if event.key() == keys.Key_Space:
+            self.node_toggled.emit(node)
+        elif (target := moves.get(keys(event.key()))) is None:
+            super().keyPressEvent(event)
+        elif target in parents:
+            self._pick(int(target))
+            self.ensureVisible(self.item.arrangement.boxes[target])
+
+    def _pick(self, node: int) -> None:
+        assert self.item
+        self.item.selected = node
+        self.item.update()
+        self.node_picked.emit(node)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if (node := self._node_at(event.position().toPoint())) is not None:
-            self.node_double_clicked.emit(node)
+            self.node_toggled.emit(node)
 
     def _node_at(self, point: QPoint) -> int | None:
         return self.item.arrangement.node_at(self.mapToScene(point)) if self.item else None

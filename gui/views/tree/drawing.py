@@ -1,30 +1,52 @@
 """A tree as one graphics item, which paints only the nodes in sight."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
+from fitbench.engine.arrays import Mask
+from fitbench.engine.learners.tree.layout import tidy_layout
 from fitbench.engine.learners.tree.structure import Tree
 from fitbench.gui.theme import blend, class_colour, colour
-from fitbench.gui.views.tree.layout import tidy_layout
 from fitbench.gui.widgets.legend import Legend, class_legend
 
 LEVEL, BOX_HEIGHT, GAP, WIDEST_TEXT = 56, 28, 10, 230
 _CENTRED = Qt.AlignmentFlag.AlignCenter
-_LEGIBLE = 0.3  # below this scale text is only a blur
+_MOST_IN_DETAIL, _MOST_EXPORTED = 300, 3_000  # with more nodes in sight, text is only a blur
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What is to be drawn. Of a grown tree, some nodes were cut and others became leaves."""
+
+    tree: Tree
+    font: QFont
+    cut: Mask | None = None
+    became_leaf: Mask | None = None
+
+    def is_cut(self, node: int) -> bool:
+        return self.cut is not None and self.cut[node]
+
+    def is_leaf(self, node: int) -> bool:
+        return not self.tree.widths[node] or (
+            self.became_leaf is not None and self.became_leaf[node]
+        )
 
 
 class Arrangement:
-    """The boxes and texts of the nodes shown. It needs no widget, so any thread can make it."""
+    """The boxes and texts of the nodes shown. It needs no widget, so any thread can make it.
 
-    def __init__(self, tree: Tree, is_open: Callable[[int, int], bool], font: QFont) -> None:
-        self.tree, self.font, metrics = tree, font, QFontMetricsF(font)
+    Nodes above `depth` are open, and the others closed, unless they are among the `toggled`.
+    """
+
+    def __init__(self, outline: Outline, depth: int, toggled: frozenset[int] = frozenset()) -> None:
+        tree, metrics = outline.tree, QFontMetricsF(outline.font)
+        self.outline, self.tree, self.advance = outline, tree, cache(metrics.horizontalAdvance)
         self.parents, self.texts, self.conditions = {0: 0}, dict[int, str](), {0: ""}
-        self.advance = cache(metrics.horizontalAdvance)
 
         @cache
         def short(text: str) -> str:
@@ -32,12 +54,16 @@ class Arrangement:
 
         shown, waiting = dict[int, range](), [(0, 0)]
         for node, level in waiting:
-            children = tree.children(node)
-            shown[node] = children if is_open(node, level) else range(0)
-            text = short(tree.attribute_name(node) if children else tree.leaf_text(node))
+            children, is_leaf = tree.children(node), outline.is_leaf(node)
+            shown[node] = children if (level < depth) != (node in toggled) else range(0)
+            text = short(tree.leaf_text(node) if is_leaf else tree.attribute_name(node))
             self.texts[node] = f"{text}  +" if children and not shown[node] else text
             for child in shown[node]:
-                self.parents[child], self.conditions[child] = node, short(tree.condition(child))
+                name = f"{tree.attribute_name(node)} " if is_leaf else ""
+                self.parents[child], self.conditions[child] = (
+                    node,
+                    short(name + tree.condition(child)),
+                )
                 waiting.append((child, level + 1))
 
         def room(node: int) -> float:
@@ -46,7 +72,11 @@ class Arrangement:
             )
 
         self.boxes, self.bounds = dict[int, QRectF](), QRectF()
-        reach = []
+        reach, self.edges, self.patches = (
+            [],
+            list[QLineF](),
+            dict[int, list[QRectF]](),
+        )  # seen from afar
         for node, (centre, level) in tidy_layout(shown.__getitem__, room).items():
             width = self.advance(self.texts[node]) + 16
             box = self.boxes[node] = QRectF(centre - width / 2, level * LEVEL, width, BOX_HEIGHT)
@@ -54,6 +84,10 @@ class Arrangement:
             area |= self.boxes[self.parents[node]]
             self.bounds |= area
             reach.append(area.getCoords())
+            self.edges.append(QLineF(self.boxes[self.parents[node]].center(), box.center()))
+            self.patches.setdefault(
+                -1 if outline.is_cut(node) else int(tree.answers[node]), []
+            ).append(box)
         self._nodes, self._reach = np.array(list(self.boxes)), np.array(reach)
 
     def near(self, area: QRectF) -> list[int]:
@@ -73,7 +107,7 @@ class TreeItem(QGraphicsItem):
         self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemUsesExtendedStyleOption)
         self.arrangement = arrangement
         self.selected: int | None = None
-        self._legend = Legend(class_legend(arrangement.tree.labels), arrangement.font)
+        self._legend = Legend(class_legend(arrangement.tree.labels), arrangement.outline.font)
         bounds = arrangement.bounds
         width = max(bounds.width(), 460)
         left, top = bounds.center().x() - width / 2, bounds.bottom() + 4
@@ -85,17 +119,23 @@ class TreeItem(QGraphicsItem):
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
-        nodes = self.arrangement.near(option.exposedRect)
-        legible = widget is None or painter.worldTransform().m11() > _LEGIBLE
-        painter.setFont(self.arrangement.font)
-        for node in filter(None, nodes):
-            self._paint_edge(painter, node)
-        for node in nodes:
-            if legible:
-                self._paint_node(painter, node)
-            else:
-                label = self.arrangement.tree.label(node)
-                painter.fillRect(self.arrangement.boxes[node], class_colour(label))
+        shown, nodes = self.arrangement, self.arrangement.near(option.exposedRect)
+        if len(nodes) > _MOST_IN_DETAIL and (widget or len(nodes) > _MOST_EXPORTED):
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.setPen(QPen(colour("outline"), 0))
+            painter.drawLines(shown.edges)
+            for label, boxes in shown.patches.items():
+                tone = class_colour(label) if label >= 0 else colour("outline")
+                painter.setPen(QPen(tone, 0))
+                painter.setBrush(tone)
+                painter.drawRects(boxes)
+        else:
+            painter.setFont(shown.outline.font)
+            for paint, each in (self._paint_edge, filter(None, nodes)), (self._paint_node, nodes):
+                for node in each:
+                    painter.setOpacity(0.45 if shown.outline.is_cut(node) else 1)
+                    paint(painter, node)
+        painter.setOpacity(1)
         self._legend.paint(painter, self._legend_area)
 
     def _paint_edge(self, painter: QPainter, node: int) -> None:
@@ -112,15 +152,22 @@ class TreeItem(QGraphicsItem):
     def _paint_node(self, painter: QPainter, node: int) -> None:
         shown, surface = self.arrangement, colour("surface")
         box, counts = shown.boxes[node], shown.tree.counts[node]
-        tint = 0 if shown.tree.children(node) else 0.18
-        painter.setBrush(blend(surface, class_colour(shown.tree.label(node)), tint))
+        is_cut, tint = shown.outline.is_cut(node), 0.18 * shown.outline.is_leaf(node)
+        painter.setBrush(
+            colour("border")
+            if is_cut
+            else blend(surface, class_colour(shown.tree.answers[node]), tint)
+        )
         chosen = node == self.selected
         painter.setPen(QPen(colour("accent"), 2) if chosen else QPen(colour("faint"), 1))
         painter.drawRoundedRect(box, 5, 5)
         left = box.left() + 5
         for label in np.flatnonzero(counts).tolist():
             width = (box.width() - 10) * counts[label] / counts.sum()
-            painter.fillRect(QRectF(left, box.bottom() - 7, width, 4), class_colour(label))
+            painter.fillRect(
+                QRectF(left, box.bottom() - 7, width, 4),
+                colour("faint") if is_cut else class_colour(label),
+            )
             left += width
         painter.setPen(colour("text"))
         painter.drawText(box.adjusted(0, 0, 0, -6), _CENTRED, shown.texts[node])

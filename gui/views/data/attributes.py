@@ -1,0 +1,61 @@
+"""The list of attributes, with the ticks that put them in use."""
+
+from fitbench.engine.data.profile import Profile
+from fitbench.engine.data.table import Table
+from fitbench.engine.reports.grid import Grid
+from fitbench.engine.reports.numbers import fixed
+from fitbench.gui.state import State
+from fitbench.gui.widgets.basic import Card, column, label
+from fitbench.gui.widgets.sorted_grid import SortedGrid
+
+_HEADER = ["In use", "Type", "Missing", "Distinct", "Gain", "Ratio"]
+_HINT = "Untick to leave out. Click Gain or Ratio to rank."
+
+
+class AttributeList(Card):
+    def __init__(self, state: State) -> None:
+        self._state, self.table = state, SortedGrid("Attributes")
+        self._hint = label(_HINT, "muted", wrap=True)
+        super().__init__("Attributes", column((self.table, 1), self._hint), *self.table.tools())
+        self.table.elastic, self.table.cells.text_columns = True, 2
+        self.table.toggled.connect(self._toggle)
+        self._names: list[str] = []
+
+    def show_table(self, table: Table, profile: Profile | None = None) -> None:
+        """The figures follow when the profile is ready."""
+        names, inputs = [each.name for each in table.attributes], set(table.inputs)
+        roles = {table.class_index: "class", table.group_index: "group"}
+        shown, rows = profile.table if profile else table, []
+        dropped = inputs - set(shown.inputs)
+        for index, attribute in enumerate(shown.attributes):
+            kind = roles.get(index, "ranked out" if index in dropped else attribute.kind.value)
+            counts = ranks = ["", ""]
+            if profile:
+                counts = [
+                    f"{profile.figures[index].missing:,}",
+                    f"{profile.figures[index].distinct:,}",
+                ]
+                ranks = [*map(fixed, profile.ranks.get(index, ()))] or ranks
+            rows.append([attribute.name, kind, *counts, *ranks])
+        if names != self._names:
+            self._names, self.table.current = names, 0
+        self.table.tick = lambda index: None if index == table.class_index else index in inputs
+        self.table.show_rows(Grid("Attributes", _HEADER, rows))
+        self.title.setText(f"Attributes: {len(inputs):,} of {len(names) - 1:,} in use")
+        sampled = profile and profile.ranks and profile.ranked_rows < len(table)
+        self._hint.setText(
+            _HINT
+            + (f" Ranks are from {profile.ranked_rows:,} rows." if profile and sampled else "")
+        )
+
+    def _toggle(self, index: int) -> None:
+        table, preparation, name = (
+            self._state.table,
+            self._state.recipe.preparation,
+            self._names[index],
+        )
+        assert table is not None
+        wanted = index not in table.inputs
+        group = "" if index == table.group_index else preparation.group
+        changed = preparation.changed(in_use=preparation.in_use | {name: wanted}, group=group)
+        self._state.prepare("Use an attribute" if wanted else "Leave an attribute out", changed)

@@ -1,0 +1,135 @@
+"""One sampler's new rows among the real ones, each tied to its two parents."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtGui import QColor
+
+from fitbench.engine.data.sample import Sample
+from fitbench.engine.data.table import Table
+from fitbench.engine.evaluation.plane import Plane, Planes
+from fitbench.engine.recipe import Recipe
+from fitbench.engine.result import Result
+from fitbench.engine.sampling import SAMPLERS
+from fitbench.engine.sampling.base import Resampling, Sampler
+from fitbench.engine.sampling.preview import resample_all
+from fitbench.gui.opening import save_table
+from fitbench.gui.state import State
+from fitbench.gui.theme import blend, class_colour, colour
+from fitbench.gui.widgets.basic import Card, Choice, link
+from fitbench.gui.widgets.figure import figure_tools
+from fitbench.gui.widgets.legend import class_legend
+from fitbench.gui.widgets.scatter import Scatter
+
+_MOST_NEW_ROWS = 1_500  # drawn
+_UNASKED_CELLS = 200_000  # on a larger table, resampling waits for a click
+
+
+class Placement(Card):
+    def __init__(self, state: State, side: str, kind: str) -> None:
+        self._state, self.plot = state, Scatter(f"{side} sampler's rows")
+        self._choice = Choice(f"{side} sampler", 10)
+        self._choice.offer([each.title for each in SAMPLERS.values()], list(SAMPLERS).index(kind))
+        self._choice.activated.connect(lambda: self._update(asked=True))
+        self._ask = link(
+            "Resample", partial(self._update, asked=True), "Resample all the rows, to draw them"
+        )
+        self._save = link(
+            "Save rows…", self._export, "Save the resampled data, with the new rows marked"
+        )
+        super().__init__(
+            "", self.plot, self._choice, self._ask, self._save, *figure_tools(self.plot)
+        )
+        self._wanted: tuple[Table, Recipe] | None = None
+        self._done: Resampling | None = None
+
+    def show_rows(self, result: Result, planes: Planes, plane: Plane) -> None:
+        self._result, self._planes, self._plane = result, planes, plane
+        self._update(asked=False)
+
+    def _update(self, asked: bool) -> None:
+        result, workers = self._result, self._state.workers
+        kind = [*SAMPLERS.values()][self._choice.currentIndex()]
+        sampler: Sampler = own if isinstance(own := result.recipe.sampler, kind) else kind()
+        recipe = Recipe(
+            preparation=result.recipe.preparation,
+            learner=result.recipe.learner,
+            seed=result.recipe.seed,
+        )
+        wanted = result.table, recipe.changed(sampler=sampler)
+        is_new = wanted != self._wanted
+        if is_new:
+            self._wanted, self._done = wanted, None
+        self._draw()
+        if not self._done and (asked or (is_new and result.table.values.size <= _UNASKED_CELLS)):
+            self._state.tasks.queue(
+                lambda progress: workers.run(
+                    [(resample_all, *wanted)], lambda _: progress(sampler.title, 0)
+                )[0],
+                partial(self._keep, wanted),
+                owner=self,
+            )
+
+    def _keep(self, wanted: tuple[Table, Recipe], done: Resampling) -> None:
+        if wanted == self._wanted:
+            self._done = done
+            self._draw()
+
+    def _draw(self) -> None:
+        sample, plane, done, plot = self._planes.sample, self._plane, self._done, self.plot
+        self._ask.setVisible(done is None)
+        self._save.setVisible(done is not None)
+        points, legend = plane.place(self._planes.encoded), class_legend(sample.labels)
+        made = done.made if done else None
+        marks = [("◇ synthetic, tied to its parents", QColor("transparent"))] if made else []
+        plot.begin(*plane.titles, legend + marks)
+        kept = np.isin(sample.rows, done.kept) if done else np.ones(len(sample), bool)
+        plot.add_rows(points[kept], sample.classes[kept])
+        plot.frame(points)
+        count = len(made.seeds) if made else 0
+        drawn = f", {_MOST_NEW_ROWS:,} drawn" if count > _MOST_NEW_ROWS else ""
+        dropped = len(Sample.of(sample.table).labelled()) - len(done.kept) if done else 0
+        self.title.setText(
+            " ".join(done.notes) or f"{count:,} made{drawn}, {dropped:,} dropped" if done else ""
+        )
+        if done and made and count:
+            self._add_new_rows(done)
+
+    def _add_new_rows(self, done: Resampling) -> None:
+        table, made, plot = self._planes.sample.table, done.made, self.plot
+        assert made
+
+        def place(rows: Sample) -> np.ndarray:
+            return self._plane.place(self._planes.encoder.dense(rows))
+
+        some = np.linspace(0, len(made.seeds) - 1, min(len(made.seeds), _MOST_NEW_ROWS)).astype(int)
+        new = place(Sample.of(replace(table, values=made.values[some], weights=np.ones(len(some)))))
+        seeds, partners = (place(Sample(table, rows[some])) for rows in (made.seeds, made.partners))
+        tone = blend(class_colour(int(made.values[0, table.class_index])), colour("text"), 0.35)
+        faint = QColor(tone)
+        faint.setAlphaF(0.35)
+        ties = np.stack([seeds, new, new, partners], axis=1).reshape(-1, 2)
+        plot.addItem(pg.PlotCurveItem(*ties.T, connect="pairs", pen=faint), ignoreBounds=True)
+        plot.add_dots(new, None, 6, tone, "d")
+        for number, rows in enumerate(done.clusters if len(done.clusters) > 1 else (), 1):
+            members = place(Sample(table, rows))
+            angles = np.linspace(0, 2 * np.pi, 65)
+            hull = members[
+                (
+                    members
+                    / np.maximum(np.ptp(members, axis=0), 1e-12)
+                    @ [np.cos(angles), np.sin(angles)]
+                ).argmax(axis=0)
+            ]
+            plot.add_line((hull[:, 0], hull[:, 1]), colour("text"), 1.2, dashed=True)
+            name = pg.TextItem(f"cluster {number}", colour("text"), anchor=(0.5, 1))
+            name.setPos(*members[members[:, 1].argmax()])
+            plot.addItem(name, ignoreBounds=True)
+
+    def _export(self) -> None:
+        table = self._planes.sample.table
+        if self._done:
+            name = f"{table.name} {self._choice.currentText()}"
+            save_table(self, self._state, name, partial(self._done.marked, table))

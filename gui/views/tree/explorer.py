@@ -1,0 +1,211 @@
+"""The tree up close: its pruning, the contest at each node, and its rules."""
+
+from functools import partial
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QLineEdit, QStackedLayout
+
+from fitbench.engine.learners.base import Description
+from fitbench.engine.learners.tree.learner import DecisionTree
+from fitbench.engine.learners.tree.structure import Tree
+from fitbench.engine.overfitting.pruning import compare_pruning, describe_tree, strength_of
+from fitbench.engine.overfitting.tuning import Tuning
+from fitbench.engine.reports.grid import Grid
+from fitbench.engine.reports.numbers import percent
+from fitbench.engine.reports.predictions import RowSet
+from fitbench.engine.reports.trees import dot, rules_grid
+from fitbench.engine.result import Result
+from fitbench.engine.saving import write_text
+from fitbench.gui.state import State
+from fitbench.gui.views.base import RunView, View
+from fitbench.gui.views.tree.pane import TreePane
+from fitbench.gui.widgets.basic import (
+    Card,
+    ElidedLabel,
+    Slider,
+    button,
+    check_box,
+    column,
+    label,
+    link,
+    panel,
+    placeholder,
+    row,
+    split,
+    tabbed,
+)
+from fitbench.gui.widgets.dialogs import ask_to_save
+from fitbench.gui.widgets.grid import GridView
+from fitbench.gui.widgets.sorted_grid import SortedGrid
+
+
+class TreeExplorer(RunView):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "A tree's pruning, rules and rows appear")
+        self._result: Result | None = None
+        self._pane, self._node = TreePane(state.tasks), 0
+        self._pane.picked.connect(self._explain)
+        self._cut = check_box(
+            "Show what was cut", self._draw, "The grown tree, with the pruned parts in grey"
+        )
+        self._search = QLineEdit(placeholderText="Find a node", clearButtonEnabled=True)
+        self._search.setAccessibleName("Find a node")
+        self._search.setFixedWidth(150)
+        self._search.returnPressed.connect(self._find)
+        self._slider = Slider("Pruning strength", self._prune, "Further right prunes more")
+        self._strength = label(role="muted")
+        self._strength.setFixedWidth(150)
+        rerun = link("Run with this", self._rerun, "Test the tree at this strength")
+        pruning = row(label("Pruning"), (self._slider, 1), self._strength, rerun, self._cut)
+        picture = column((self._pane.canvas, 1), pruning, gap=4)
+        self._card = Card("Tree", picture, self._search, *self._pane.tools())
+
+        self._path, self._verdict = ElidedLabel(role="muted"), label(wrap=True)
+        self._contest, self._rules = GridView("Competing attributes"), RulesPane(state)
+        self._contest.elastic = True
+        rows = link("Show its rows", self._show_rows, "List the rows that reach this node")
+        words = column(self._path, self._verdict, None)
+        details = row((words, 2), (self._contest, 3), gap=16)
+        self._node_card = Card("Node", details, rows, *self._contest.tools())
+        lower = tabbed(
+            {"Node": self._node_card, "Rules": self._rules, "Pruning methods": MethodsPane(state)}
+        )
+        self._faces = QStackedLayout(self.body)
+        self._faces.addWidget(panel(column(split((self._card, 7), (lower, 5), vertical=True))))
+        grow = button("Grow a tree on these folds", self._grow)
+        self._faces.addWidget(placeholder(label("The selected run has no tree.", "muted"), grow))
+
+    def show_run(self, result: Result) -> None:
+        self._faces.setCurrentIndex(int(result.description.tree is None))
+        if result is not self._result and isinstance(
+            learner := result.recipe.learner, DecisionTree
+        ):
+            if tuning := result.description.detail(Tuning):
+                learner = learner.at(tuning.axis.key, tuning.value)
+            self._result, self._scale = result, strength_of(learner, len(result.table))
+            self._slider.place(self._scale.share(getattr(learner, self._scale.key)))
+            self._show(result, learner, result.description, keep_depth=False)
+
+    def _show(
+        self,
+        result: Result,
+        learner: DecisionTree,
+        description: Description,
+        keep_depth: bool = True,
+    ) -> None:
+        if result is self._result and description.tree:
+            self._learner, self._description, key = learner, description, self._scale.key
+            self._strength.setText(f"{learner.displays()[key].label} {getattr(learner, key):g}")
+            self._rules.show_tree(description.tree)
+            self._draw(keep_depth)
+
+    def _draw(self, keep_depth: bool = True) -> None:
+        self._pane.show_model(self._description, self._cut.isChecked(), keep_depth)
+        tree = self._pane.final
+        error = percent(tree.errors[tree.widths == 0].sum() / tree.weights[0])
+        self._card.title.setText(f"{self._pane.title}, {error} errors in its leaves")
+        self._explain(0)
+
+    def _prune(self, share: float) -> None:
+        result, workers = self._result, self.state.workers
+        assert result
+        learner = self._learner.changed(**{self._scale.key: self._scale.value(share)})
+        job = describe_tree, result.table, result.recipe, learner
+        self.state.tasks.queue(
+            lambda progress: workers.run([job], lambda _: progress("Pruning", 0))[0],
+            partial(self._show, result, learner),
+            owner=self._slider,
+        )
+
+    def _explain(self, node: int) -> None:
+        self._node, tree = node, self._pane.tree
+        test = f"tests {tree.attribute_name(node)}; as a leaf, " if tree.widths[node] else ""
+        self._node_card.title.setText(
+            f"{'This node' if node else 'The root'}: {test}{tree.leaf_text(node)}"
+        )
+        self._path.setText(tree.conditions(node) or "Click a node, or use the arrow keys.")
+        self._verdict.setText(self._pane.verdict(node))
+        self._contest.show_grid(self._pane.growth.contest(self._pane.grown_node(node)))
+
+    def _show_rows(self) -> None:
+        result, tree, node = self._result, self._pane.tree, self._node
+        assert result
+
+        def find() -> RowSet:
+            rows = tree.rows_at(node, result.recipe.preparation.preview(result.table))
+            return RowSet(tree.conditions(node) or "the root", result.table, rows)
+
+        self.state.tasks.compute(self, find, lambda rows: self._lead_to(result, rows))
+
+    def _lead_to(self, result: Result, rows: RowSet) -> None:
+        if result is self.state.selected:
+            self.state.show_rows(rows)
+
+    def _find(self) -> None:
+        turn, count = self._pane.find(self._search.text())
+        self.state.told.emit(
+            f"Match {turn} of {count}. Enter finds the next." if count else "No node matches."
+        )
+
+    def _rerun(self) -> None:
+        assert self._result
+        choosing = self._result.recipe.choosing.changed(tune="off")
+        self.state.repeat(self._result, learner=self._learner, choosing=choosing)
+
+    def _grow(self) -> None:
+        assert self.state.selected
+        self.state.repeat(self.state.selected, learner=DecisionTree())
+
+
+class RulesPane(View):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._tree: Tree | None = None
+        self._table = SortedGrid("Rules")
+        self._table.elastic, self._table.cells.text_columns = True, 2
+        copy = link("Copy DOT", self._copy_dot, "Copy the tree in Graphviz's language")
+        save = link("Save DOT…", self._save_dot, "Save the tree in Graphviz's language")
+        self.setLayout(
+            column(Card("One rule for each leaf", self._table, copy, save, *self._table.tools()))
+        )
+
+    def show_tree(self, tree: Tree) -> None:
+        self._tree = tree
+        self.invalidate()
+
+    def refresh(self) -> None:
+        if self._tree:
+            self.state.tasks.compute(self, partial(rules_grid, self._tree), self._table.show_rows)
+
+    def _copy_dot(self) -> None:
+        if tree := self._tree:
+            self.state.tasks.start(lambda _: dot(tree), QGuiApplication.clipboard().setText)
+
+    def _save_dot(self) -> None:
+        if (tree := self._tree) and (
+            path := ask_to_save(self, "Save DOT", "tree", {".dot": "Graphviz"})
+        ):
+            self.state.tasks.start(
+                lambda _: write_text(path, dot(tree)),
+                lambda _: self.state.told.emit(f"Saved {path}"),
+            )
+
+
+class MethodsPane(View):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.selection_changed, state.studied)
+        self._table, self._faces = GridView("Pruning methods"), QStackedLayout(self)
+        self._table.verticalHeader().setDefaultSectionSize(23)
+        text = label("Each way of pruning, on this run's data and folds.", "muted")
+        self._faces.addWidget(placeholder(text, button("Compare all methods", self._compare)))
+        self._faces.addWidget(Card("Pruning methods", self._table, *self._table.tools()))
+
+    def refresh(self) -> None:
+        grid = self.state.selected and self.state.selected.studies.get("pruning")
+        self._faces.setCurrentIndex(int(bool(grid)))
+        if isinstance(grid, Grid):
+            self._table.show_grid(grid)
+
+    def _compare(self) -> None:
+        if result := self.state.selected:
+            self.state.study(result, "pruning", partial(compare_pruning, result))

@@ -1,0 +1,141 @@
+"""A tree on its canvas: which nodes are open, which are found, and which is picked."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QWidget
+
+from fitbench.engine.learners.base import Description
+from fitbench.engine.learners.tree.structure import Tree
+from fitbench.engine.learners.tree.verdicts import Growth
+from fitbench.engine.reports.numbers import counted
+from fitbench.gui.tasks import Tasks
+from fitbench.gui.views.tree.canvas import TreeCanvas
+from fitbench.gui.views.tree.drawing import Arrangement, Outline
+from fitbench.gui.widgets.basic import label, link
+from fitbench.gui.widgets.editors import NumberBox
+from fitbench.gui.widgets.figure import figure_tools
+
+_SMALLEST_READABLE = 0.72
+_MOST_DRAWN = 50_000
+
+
+class TreePane(QObject):
+    """It draws the final tree or, with what was cut, the grown one. Nodes are the drawn tree's."""
+
+    picked = Signal(int)
+
+    def __init__(self, tasks: Tasks) -> None:
+        super().__init__()
+        self._tasks, self.canvas = tasks, TreeCanvas()
+        self.canvas.node_picked.connect(self.picked)
+        self.canvas.node_toggled.connect(self._toggle)
+        self.levels = NumberBox(0, 1, whole=True)
+        self.levels.setAccessibleName("Depth shown")
+        self.levels.setToolTip("How many levels of the tree to draw")
+        self.levels.valueChanged.connect(self._set_depth)
+        self._shown: tuple[Description, bool] | None = None
+        self._toggled, self._depth_is_set = frozenset[int](), False
+
+    def tools(self) -> list[QWidget]:
+        return [
+            label("Depth", "muted"),
+            self.levels,
+            link("−", partial(self.canvas.zoom, 0.8), "Zoom out"),
+            link("+", partial(self.canvas.zoom, 1.25), "Zoom in"),
+            link("Fit", self.canvas.fit, "Show the whole picture"),
+            *figure_tools(self.canvas),
+        ]
+
+    @property
+    def title(self) -> str:
+        return f"Tree: {counted(self.final.size, 'node')}, {counted(self.final.leaves, 'leaf', 'leaves')}"
+
+    def show_model(
+        self, description: Description, with_cut: bool = False, keep_depth: bool = False
+    ) -> None:
+        if self._shown and self._shown[0] is description and self._shown[1] == with_cut:
+            return
+        tree, growth = description.tree, description.detail(Growth)
+        assert tree and growth
+        self._shown, self.final, self.growth = (description, with_cut), tree, growth
+        self.tree: Tree = growth.grown if with_cut else tree
+        self._toggled, self._depth_is_set = frozenset(), self._depth_is_set and keep_depth
+        depth = round(self.levels.value()) if self._depth_is_set else None
+        work = partial(
+            _first_sight, self._outline(), depth, self.canvas.width(), self.canvas.height()
+        )
+        self._tasks.compute(self, work, self._show_first)
+
+    def grown_node(self, node: int) -> int:
+        return node if self.tree is self.growth.grown else int(self.growth.origins[node])
+
+    def verdict(self, node: int) -> str:
+        return self.growth.verdict(self.grown_node(node)) or "Nothing was pruned here."
+
+    def find(self, text: str) -> tuple[int, int]:
+        """Open the way to the next node whose text holds this. Gives its number, and how many do."""
+        tree, wanted, inner = self.tree, text.casefold(), self.tree.widths > 0
+        named = np.array([wanted in each.name.casefold() for each in tree.attributes])
+        answers = np.array([wanted in each.casefold() for each in tree.labels])
+        hits = np.where(inner, named[tree.tests], answers[tree.answers])
+        for node in np.flatnonzero(inner & np.isnan(tree.thresholds)):
+            labels = tree.attributes[tree.tests[node]].labels
+            hits[tree.children(node)] |= [wanted in each.casefold() for each in labels]
+        if not text or not len(found := np.flatnonzero(hits)):
+            return 0, 0
+        current = self.canvas.selected
+        turn = int(np.searchsorted(found, -1 if current is None else current, "right")) % len(found)
+        node, depth = int(found[turn]), self.levels.value()
+        above = {0, *tree.path(node)} - {node}
+        self._toggled = (self._toggled - above) | {at for at in above if tree.depths[at] >= depth}
+        self._redraw(node)
+        return turn + 1, len(found)
+
+    def _outline(self) -> Outline:
+        font = QFont(self.canvas.font())
+        font.setPixelSize(12)
+        if self.tree is self.final:
+            return Outline(self.tree, font)
+        ends = np.zeros(self.tree.size, bool)
+        ends[self.growth.origins[self.final.widths == 0]] = True
+        return Outline(self.tree, font, ~self.growth.kept, ends)
+
+    def _show_first(self, found: tuple[Arrangement, int, int]) -> None:
+        arrangement, depth, deepest = found
+        with QSignalBlocker(self.levels):
+            self.levels.setMaximum(max(deepest, depth))
+            self.levels.setValue(depth)
+        self.canvas.show_arrangement(arrangement)
+
+    def _set_depth(self) -> None:
+        self._toggled, self._depth_is_set = frozenset(), True
+        self._redraw(None)
+
+    def _toggle(self, node: int) -> None:
+        self._toggled ^= {node}
+        self._redraw(node)
+
+    def _redraw(self, around: int | None) -> None:
+        if self._shown:
+            work = partial(Arrangement, self._outline(), round(self.levels.value()), self._toggled)
+            self._tasks.compute(self, work, partial(self.canvas.show_arrangement, around=around))
+
+
+def _first_sight(
+    outline: Outline, depth: int | None, width: int, height: int
+) -> tuple[Arrangement, int, int]:
+    """At the given depth; or else with as many levels as can be read without zooming."""
+    sizes = np.cumsum(np.bincount(outline.tree.depths))
+    deepest = max(int((sizes <= _MOST_DRAWN).sum()) - 1, 0)
+    if depth is not None:
+        return Arrangement(outline, min(depth, deepest)), depth, deepest
+    shown = Arrangement(outline, depth := min(1, deepest))
+    while depth < deepest and sizes[depth + 1] < 200:
+        size = (deeper := Arrangement(outline, depth + 1)).bounds.size()
+        if min(width / size.width(), height / (size.height() + 28)) < _SMALLEST_READABLE:
+            break
+        shown, depth = deeper, depth + 1
+    return shown, depth, deepest
