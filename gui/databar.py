@@ -1,5 +1,7 @@
 """The open data and its class, in the corner above the tabs."""
 
+from PySide6.QtCore import QSize
+
 from fitbench.engine.reports.numbers import counted
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
@@ -14,7 +16,9 @@ class DataBar(View):
         self.target.setToolTip("The attribute to predict")
         self.target.activated.connect(self._choose_class)
         self.setLayout(row(STRETCH, self._name, self._size, self.target, gap=6))
-        self.setFixedSize(620, 32)
+
+    def sizeHint(self) -> QSize:
+        return QSize(620, 30)
 
     def refresh(self) -> None:
         if (table := self.state.table) is not None:

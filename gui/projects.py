@@ -84,7 +84,10 @@ class Projects(QObject):
             QMessageBox.Icon.Question, "Unsaved work", question, buttons, self._window
         )
         box.button(Button.Discard).setText("Don't save")
-        answers = {Button.Save: partial(self.save, go_on), Button.Discard: go_on}
+        answers: dict[Button, Callable[[], object]] = {
+            Button.Save: partial(self.save, go_on),
+            Button.Discard: go_on,
+        }
 
         def answered() -> None:
             answer = answers.get(box.standardButton(box.clickedButton()), lambda: None)

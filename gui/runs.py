@@ -41,7 +41,7 @@ class RunList(QWidget):
         )
         tools = row(self._tools[0], STRETCH, self._tools[1], gap=0)
         self.setLayout(column(Card("Runs", column(self._empty, (self.list, 1), tools))))
-        self.setFixedWidth(192)
+        self.setFixedWidth(200)
         state.runs_changed.connect(self._refill)
         state.selection_changed.connect(self._show_selection)
         self._refill()

@@ -2,6 +2,9 @@ import os
 
 from hypothesis import settings
 
+from fitbench.engine.workers import ONE_THREAD
+
+os.environ.update(ONE_THREAD)  # as the program does
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)

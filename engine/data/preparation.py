@@ -80,7 +80,9 @@ class Preparation(Settings):
         )
         new = read_like(path, source, needed, target, progress, options)
         new = replace(new, class_index=new.index_of(target))
-        return new, _through(steps, new)
+        width = len(source.attributes)
+        known = replace(new, attributes=new.attributes[:width], values=new.values[:, :width])
+        return new, _through(steps, known)
 
     def _prepare(self, source: Table) -> tuple[Table, list[Step]]:
         if (known := _prepared.get(source)) and known[0] == self:

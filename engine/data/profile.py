@@ -57,7 +57,10 @@ class Histogram:
             codes = values.astype(np.intp)
             totals = np.bincount(codes, weights, len(attribute.labels))
             shown = np.sort(np.argsort(-totals, stable=True)[:MOST_BARS])
-            names, edges = [attribute.labels[at] for at in shown], np.arange(len(shown) + 1) - 0.5
+            names, edges = (
+                [attribute.labels[at] for at in shown],
+                np.arange(-0.5, len(shown), dtype=float),
+            )
             bars = np.where(np.isin(codes, shown), np.searchsorted(shown, codes), len(shown))
         else:
             edges = _edges(values)

@@ -48,14 +48,20 @@ class Planes:
 
     @cached_property
     def telling(self) -> tuple[int, int]:
-        """The two numeric attributes whose class means lie farthest apart, if there are two."""
-        if (count := len(self.encoder.scale.inputs)) < 2:
-            return COMPONENTS
+        """The numeric attribute that parts the classes best, and the one that adds most to it."""
+        if (count := len(self.encoder.scale.inputs)) < 3:
+            return (2, 3) if count == 2 else COMPONENTS
         classes, columns = self.sample.classes, self.encoded[:, :count].T
         sizes = np.maximum(np.bincount(classes), 1)
-        spreads = [(np.bincount(classes, column) ** 2 / sizes).sum() for column in columns]
-        first, second = sorted(np.argsort(spreads)[-2:].tolist())
-        return first + 2, second + 2
+
+        def parting(column: Floats) -> float:
+            return (np.bincount(classes, column) ** 2 / sizes).sum() / (column @ column + 1e-9)
+
+        first = int(np.argmax([*map(parting, columns)]))
+        best = columns[first]
+        rests = [parting(each - best * (each @ best) / (best @ best + 1e-9)) for each in columns]
+        rests[first] = -1
+        return first + 2, int(np.argmax(rests)) + 2
 
     @cached_property
     def _components(self) -> Floats:

@@ -71,8 +71,9 @@ class Scene:
     def base_answers(self) -> Ints:
         assert self.builder
         answers, atlas = np.full(len(self.result.table), UNTESTED), self.builder.atlas
-        for part in (*atlas.trials, atlas.covering):
-            answers[part.rows] = part.answers
+        for trial in atlas.trials:
+            answers[trial.rows] = trial.answers
+        answers[atlas.covering.rows] = atlas.covering.answers
         return answers[self.planes.sample.rows]
 
     @cached_property

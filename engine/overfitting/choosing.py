@@ -21,22 +21,14 @@ class Choosing(Settings):
 
     tune: Literal["off", "holdout", "cross-validation"] = setting(
         "off",
-        "Tuning",
+        "Tuned by",
         f"Holdout scores each value on a third of the training rows; cross-validation, on "
         f"{INNER_FOLDS} inner folds. The best is then fitted on all the training rows.",
-        choices={
-            "off": "off",
-            "holdout": "nested holdout",
-            "cross-validation": "nested cross-validation",
-        },
+        choices={"holdout": "Nested holdout", "cross-validation": "Nested CV"},
+        when={"tune": ("holdout", "cross-validation")},
     )
     tuned: str | None = None  # the key of the learner's setting; else its first axis
-    select: Literal["off", "forward"] = setting(
-        "off",
-        "Attribute selection",
-        "Add the attribute that helps most on inner folds, until none helps.",
-        choices={"off": "off", "forward": "sequential forward"},
-    )
+    select: Literal["off", "forward"] = "off"
     shortlist: int = setting(
         30,
         "Shortlist",
@@ -52,7 +44,9 @@ class Choosing(Settings):
         return ", ".join(name for name, way in parts.items() if way != "off")
 
     def lines(self) -> Iterator[tuple[str, str]]:
-        return (line for line in super().lines() if line[1] != "off")
+        if self.select != "off":
+            yield "Attribute selection", "sequential forward"
+        yield from super().lines()
 
     def axis(self, learner: Learner) -> Axis | None:
         return None if self.tune == "off" else axis_of(learner, self.tuned)

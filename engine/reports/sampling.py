@@ -19,7 +19,8 @@ def outlook(table: Table, sampler: Sampler, named: str | None) -> str:
         return f"No class is larger than {rare}, so nothing will change."
     before = len(skew.rare), len(skew.common)
     if after := sampler.sizes(*before):
-        return f"{rare}: {before[0]:,} → {after[0]:,} rows\n{common}: {before[1]:,} → {after[1]:,} rows"
+        changes = zip((rare, common), before, after, strict=True)
+        return "\n".join(f"{name}: {old:,} → {new:,} rows" for name, old, new in changes)
     ending = "each fold finds its own rates" if sampler.fits > 1 else "both get the same weight"
     return f"{rare}: {before[0]:,} rows, {common}: {before[1]:,}; {ending}."
 

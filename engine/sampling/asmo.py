@@ -10,7 +10,7 @@ from fitbench.engine.learners.base import Fit
 from fitbench.engine.learners.wrapper import load_libraries
 from fitbench.engine.sampling.base import Feedback, Resampling, Sampler, Skew
 from fitbench.engine.sampling.feedback import INNER_FOLDS, Pool, choose_rates
-from fitbench.engine.sampling.simple import LONE_ROW
+from fitbench.engine.sampling.simple import scarcity
 from fitbench.engine.sampling.space import Space
 from fitbench.engine.settings import setting
 
@@ -24,7 +24,7 @@ MOST_PROBES = 2_000  # rare rows that the sparsity test looks at
 
 class Asmo(Sampler):
     title = "ASMO"
-    help = "Make rare rows that lean towards the others, at rates tried out with the learner."
+    help = "Make rare rows that lean towards the others, at rates tried on the learner."
     kind: Literal["asmo"] = "asmo"
     two_class: Literal["auto", "always", "never"] = setting(
         "auto",
@@ -58,7 +58,7 @@ class Asmo(Sampler):
             rates, trials = choose_rates(skew, cells, two_class, fit, seed) or (rates, trials)
         if not trials:
             notes.append("Too few rare rows to try rates on, so ASMO took +300% and kept 50%.")
-        notes += [LONE_ROW] if len(skew.rare) == 1 else []
+        notes += scarcity(skew)
         pool = Pool.of(skew, cells, len(rates), two_class and len(skew.rare) > 1, seed)
         clusters = [skew.rare[cells[skew.rare] == cell] for cell in range(len(rates))]
         sizes = tuple(map(len, clusters))

@@ -11,7 +11,12 @@ from fitbench.engine.sampling.space import Space
 from fitbench.engine.sampling.synthesis import NEIGHBOURS, Synthetic
 from fitbench.engine.settings import setting
 
-LONE_ROW = "The rare class has a single training row, so it was duplicated."
+
+def scarcity(skew: Skew) -> tuple[str, ...]:
+    if (count := len(skew.rare)) == 1:
+        return ("The rare class has a single training row, so it was duplicated.",)
+    note = f"The rare class has only {count} training rows, so the new rows add little."
+    return (note,) if count <= NEIGHBOURS else ()
 
 
 class ToSizes(Sampler):
@@ -23,8 +28,7 @@ class ToSizes(Sampler):
         kept = skew.without(random.permutation(skew.common)[sizes[1] :])
         if not (count := sizes[0] - len(skew.rare)):
             return Resampling(kept)
-        notes = (LONE_ROW,) if len(skew.rare) == 1 else ()
-        return Resampling(kept, self._make(skew, count, random), notes=notes)
+        return Resampling(kept, self._make(skew, count, random), notes=scarcity(skew))
 
     def _make(self, skew: Skew, count: int, random: np.random.Generator) -> Synthetic:
         return Synthetic.copies(skew.sample.table, skew.rare, count, random)

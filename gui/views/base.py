@@ -72,8 +72,10 @@ class Deferred(QWidget):
             module, name = self._name.split(":")
             build: Callable[[State], QWidget] = getattr(import_module(module), name)
             page = build(self._state)
-            self.setLayout(column(page))
+            self.setLayout(layout := column(page))
+            page.setGeometry(self.rect())
             page.show()
+            layout.activate()
 
 
 class Pages(QTabWidget):

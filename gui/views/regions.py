@@ -139,7 +139,7 @@ class _Side(Card):
             up.name,
             [*class_legend(target.labels), ("✕ misclassified", QColor("transparent"))],
         )
-        known = ~np.isnan(points).any(axis=1)
+        known = ~np.isnan(points.sum(axis=1))
         plot.add_rows(points[known], scratch.values[known, 2].astype(np.intp))
         plot.add_dots(points[wrong[known[wrong]]], colour("text"), 7, symbol="x")
         plot.add_dots(points[len(points) - added :], None, 15, colour("text"))

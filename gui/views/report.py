@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFontDatabase, QGuiApplication, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
@@ -51,6 +52,7 @@ class ReportView(View):
         self.text.setPlainText(text.rstrip())
         self.text.moveCursor(QTextCursor.MoveOperation.End)  # the scores are at the end
         self.text.moveCursor(QTextCursor.MoveOperation.StartOfLine)
+        QTimer.singleShot(0, self.text, self.text.ensureCursorVisible)  # past a new scroll bar
 
     def _copy(self) -> None:
         if result := self.state.selected:

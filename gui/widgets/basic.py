@@ -105,7 +105,9 @@ class Slider(QSlider):
     """From 0 to 1. `moved` is called for the user's changes alone."""
 
     def __init__(self, name: str, moved: Callable[[float], object], help: str = "") -> None:
-        super().__init__(Qt.Orientation.Horizontal, maximum=200, pageStep=20, singleStep=2)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(200)
+        self.setSingleStep(2)
         self.setAccessibleName(name)
         self.setToolTip(tooltip(help))
         self.valueChanged.connect(lambda: moved(self.share))

@@ -116,7 +116,8 @@ class ChoiceForm(QWidget):
             self._layout.addWidget(form)
             previous: QWidget = self.choice
             for widget in form.findChildren(QWidget):  # else they would come last in the window
-                if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy():
+                takes_focus = widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+                if takes_focus and not widget.focusProxy() and widget.window() is self.window():
                     QWidget.setTabOrder(previous, widget)
                     previous = widget
         return self._forms[type(settings)]

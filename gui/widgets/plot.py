@@ -32,11 +32,10 @@ class Plot(pg.PlotWidget):
         self.setBackground(colour("surface"))
         for side, title in (("bottom", x_title), ("left", y_title)):
             axis = self.getAxis(side)
-            axis.enableAutoSIPrefix(False)
             axis.setTicks(None)
             axis.setPen(colour("outline"))
             axis.setTextPen(colour("muted"))
-            axis.setLabel(html.escape(title), color=colour("muted").name())
+            axis.setLabel(html.escape(title), siPrefixEnableRanges=(), color=colour("muted").name())
         self._legend.show_entries(Legend(list(legend), self.font()))
         self.enableAutoRange()
 

@@ -29,14 +29,16 @@ def relabelled(column: Floats, source: Attribute, target: Attribute) -> tuple[Fl
 
 
 def matched(new: Table, training: Table, needed: Collection[str], class_name: str) -> Table:
+    """The training file's attributes, and then the new file's other columns."""
     names, own = ([each.name for each in table.attributes] for table in (training, new))
     places = positions(names, own)
-    extra = [own[at] for at in sorted(set(range(len(own))) - set(places))]
+    others = sorted(set(range(len(own))) - set(places))
+    extra = [own[at] for at in others]
     if lacking := [n for n, at in zip(names, places, strict=True) if at is None and n in needed]:
         instead = f" It has {listed(extra)} instead." if extra else ""
         raise InputError(f"{new.name} lacks {listed(lacking)}, which {training.name} has.{instead}")
-    notes = [f"Ignored {listed(extra)}, which {training.name} lacks."] if extra else []
-    values = np.full((len(new), len(names)), np.nan, order="F")
+    notes = [f"Not used, as {training.name} has no such column: {listed(extra)}."] if extra else []
+    values = np.full((len(new), len(names) + len(others)), np.nan, order="F")
     attributes = list(training.attributes)
     for index, (wanted, place) in enumerate(zip(training.attributes, places, strict=True)):
         if place is None or np.isnan(column := new.values[:, place]).all():
@@ -59,6 +61,8 @@ def matched(new: Table, training: Table, needed: Collection[str], class_name: st
         else:  # it is only shown, or its texts are matched later
             attributes[index] = replace(wanted, kind=given.kind, labels=given.labels)
         values[:, index] = column
+    attributes += [new.attributes[at] for at in others]
+    values[:, len(names) :] = new.values[:, others]
     return replace(
         training,
         name=new.name,

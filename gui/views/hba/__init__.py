@@ -61,7 +61,8 @@ class HypersphereView(RunView):
 
         self._rivals, self._table = GridView("HBA beside its base learner"), SortedGrid("Spheres")
         self._rivals.verticalHeader().setDefaultSectionSize(22)
-        self._rivals.elastic, self._table.cells.text_columns = True, 2
+        self._table.verticalHeader().setDefaultSectionSize(23)
+        self._table.cells.text_columns = 2
         self._table.picked.connect(self._pick)
         self.plot.sphere_picked.connect(self._table.pick)
         slides = link(
@@ -70,7 +71,7 @@ class HypersphereView(RunView):
             "Tree, SVM and network, with and without HBA, in three cases of costs",
         )
         self._scores = Card("On the tested rows", self._rivals, slides, *self._rivals.tools())
-        self._scores.setFixedHeight(152)
+        self._scores.setFixedHeight(156)
         self._thresholds, self._search = (
             ThresholdsCard(self._draw_spheres, self._run_by_hand),
             SearchCard(),
@@ -80,7 +81,7 @@ class HypersphereView(RunView):
             column(self._thresholds, (tabbed({"Spheres": self._count, "Search": self._search}), 1))
         )
         self._side.setFixedWidth(330)
-        self.body.setLayout(row((column((self._card, 1), self._scores), 1), self._side))
+        self.body.setLayout(column((row((self._card, 1), self._side), 1), self._scores))
         state.studied.connect(self._show_slides_table)
 
     def show_run(self, result: Result) -> None:

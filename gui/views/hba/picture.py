@@ -31,7 +31,7 @@ class SpherePlot(Scatter):
         self.scene().sigMouseMoved.connect(self._hover)
 
     def show_rows(self, scene: Scene, axes: tuple[int, int], phase: int, keep_view: bool) -> None:
-        """In the first phase the crosses are the base learner's mistakes; later, the tested ones."""
+        """Crosses are the base learner's mistakes, and in the last phase the tested ones."""
         view, sample = self.viewRange(), scene.planes.sample
         self._scene, self._plane = scene, scene.planes.plane(axes)
         self.points, self.item = self._plane.place(scene.planes.encoded), None
@@ -74,7 +74,7 @@ class SpherePlot(Scatter):
         if self._scene and self._system and self.item:
             self.item.selected = sphere
             self.item.update()
-            rows = [] if sphere is None else self._system.spheres.rows(sphere)
+            rows = () if sphere is None else self._system.spheres.rows(sphere)
             self._members.setData(*self.points[np.isin(self._scene.planes.sample.rows, rows)].T)
 
     def about(self, sphere: int) -> str:
@@ -82,7 +82,8 @@ class SpherePlot(Scatter):
         spheres = self._system.spheres
         return (
             f"Sphere {sphere + 1}: {self._scene.result.labels[spheres.labels[sphere]]}, "
-            f"{spheres.sizes[sphere]:,} rows, radius {spheres.radii[sphere]:.2f}, HD {spheres.degrees[sphere]:.2f}"
+            f"{spheres.sizes[sphere]:,} rows, radius {spheres.radii[sphere]:.2f}, "
+            f"HD {spheres.degrees[sphere]:.2f}"
         )
 
     def _hover(self, position: QPointF) -> None:

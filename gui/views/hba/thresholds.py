@@ -31,7 +31,8 @@ class ThresholdsCard(Card):
             Slider(name, partial(self._move, key), help)
             for (key, name), help in zip(SYMBOLS.items(), _HELP, strict=True)
         ]
-        self._values, lines = [label() for _ in SYMBOLS], QGridLayout(verticalSpacing=2)
+        self._values, lines = [label() for _ in SYMBOLS], QGridLayout()
+        lines.setVerticalSpacing(2)
         for at, (slider, value) in enumerate(zip(self._sliders, self._values, strict=True)):
             value.setFixedWidth(40)
             for place, part in enumerate((label(slider.accessibleName()), slider, value)):

@@ -44,7 +44,7 @@ class ImbalanceView(RunView):
             row((Card("ROC", self._roc, *figure_tools(self._roc)), 2), (self._scores, 3))
         )
         controls = row(self._axes, (self._note, 1), STRETCH, experiment)
-        self.body.setLayout(column(controls, (split((top, 4), (bottom, 3), vertical=True), 1)))
+        self.body.setLayout(column(controls, (split((top, 3), (bottom, 2), vertical=True), 1)))
 
     def show_run(self, result: Result) -> None:
         runs = list(self.state.runs)

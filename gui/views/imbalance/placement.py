@@ -87,7 +87,8 @@ class Placement(Card):
         plot.begin(*plane.titles, legend + marks)
         kept = np.isin(sample.rows, done.kept) if done else np.ones(len(sample), bool)
         plot.add_rows(points[kept], sample.classes[kept])
-        plot.frame(points)
+        raised = made is not None and len(made.seeds) > 2 and np.isin(sample.rows, made.seeds)
+        plot.frame(points[raised] if np.sum(raised) > 2 else points, 0.15)  # where the new rows are
         count = len(made.seeds) if made else 0
         drawn = f", {_MOST_NEW_ROWS:,} drawn" if count > _MOST_NEW_ROWS else ""
         dropped = len(Sample.of(sample.table).labelled()) - len(done.kept) if done else 0

@@ -93,9 +93,10 @@ class FittingCard(StudyCard):
         self.points = np.column_stack([np.tile(x, 2), np.concatenate(means)])
         plot.add_dots(self.points[[graph.best]], None, 17, colour("text"))
         self.show_plot(
-            f"The held-out {loss} is least, {means[0][graph.best]:.1f}, near {graph.places[graph.best]:.3g}. "
-            "That is optimistic, being picked on these folds: Tune in the recipe gives an honest "
-            "figure. Bands are ±1 standard deviation over the folds. Click a point to take its setting."
+            f"The sweet spot is near {graph.places[graph.best]:.3g}. Its held-out figure, "
+            f"{means[0][graph.best]:.1f}, is optimistic, being picked on these folds: Tune in the "
+            "recipe gives an honest one. Bands are ±1 standard deviation over the folds. "
+            "Click a point to take its setting."
         )
 
     def _take(self, x: float, y: float) -> None:

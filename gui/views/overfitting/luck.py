@@ -39,7 +39,7 @@ class LuckCard(StudyCard):
         assert self.result
         luck, measure = self.result.studies.get(_KEY), MEASURES[self._measure.currentIndex()]
         if not isinstance(luck, Luck):
-            text = f"Could luck do as well? The same recipe, on {self._shuffles} shuffles of the labels."
+            text = f"Could luck do as well? The same recipe, on {self._shuffles} shuffles."
             self.offer(text, luck_fits(self.result, self._shuffles))
             return
         real, shuffled = luck.real(measure), luck.shuffled(measure)
@@ -54,7 +54,8 @@ class LuckCard(StudyCard):
         bars = {"x0": edges[:-1], "x1": edges[1:], "height": counts}
         self.plot.addItem(pg.BarGraphItem(**bars, brush=colour("faint"), pen=colour("surface")))
         self.plot.add_line(([real, real], [0, counts.max()]), colour("wrong"), 3)
+        ours, theirs = (fixed(each, measure.places) for each in (real, shuffled.mean()))
         self.show_plot(
-            f"{fixed(real, measure.places)} against {fixed(shuffled.mean(), measure.places)} by luck. "
-            f"{luck.matched(measure)} of {len(shuffled)} shuffles did as well: p = {luck.p_value(measure):.2f}."
+            f"{ours} against {theirs} by luck. {luck.matched(measure)} of {len(shuffled)} "
+            f"shuffles did as well: p = {luck.p_value(measure):.2f}."
         )

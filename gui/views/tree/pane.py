@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from fitbench.engine.learners.base import Description
 from fitbench.engine.learners.tree.structure import Tree
@@ -33,6 +33,8 @@ class TreePane(QObject):
         self.canvas.node_picked.connect(self.picked)
         self.canvas.node_toggled.connect(self._toggle)
         self.levels = NumberBox(0, 1, whole=True)
+        self.levels.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.levels.setFixedWidth(60)
         self.levels.setAccessibleName("Depth shown")
         self.levels.setToolTip("How many levels of the tree to draw")
         self.levels.valueChanged.connect(self._set_depth)
@@ -51,7 +53,8 @@ class TreePane(QObject):
 
     @property
     def title(self) -> str:
-        return f"Tree: {counted(self.final.size, 'node')}, {counted(self.final.leaves, 'leaf', 'leaves')}"
+        leaves = counted(self.final.leaves, "leaf", "leaves")
+        return f"Tree: {counted(self.final.size, 'node')}, {leaves}"
 
     def show_model(
         self, description: Description, with_cut: bool = False, keep_depth: bool = False
@@ -76,12 +79,12 @@ class TreePane(QObject):
         return self.growth.verdict(self.grown_node(node)) or "Nothing was pruned here."
 
     def find(self, text: str) -> tuple[int, int]:
-        """Open the way to the next node whose text holds this. Gives its number, and how many do."""
+        """Open the way to the next node whose text holds this. Gives its turn, and the count."""
         tree, wanted, inner = self.tree, text.casefold(), self.tree.widths > 0
         named = np.array([wanted in each.name.casefold() for each in tree.attributes])
         answers = np.array([wanted in each.casefold() for each in tree.labels])
         hits = np.where(inner, named[tree.tests], answers[tree.answers])
-        for node in np.flatnonzero(inner & np.isnan(tree.thresholds)):
+        for node in np.flatnonzero(inner & np.isnan(tree.thresholds)).tolist():
             labels = tree.attributes[tree.tests[node]].labels
             hits[tree.children(node)] |= [wanted in each.casefold() for each in labels]
         if not text or not len(found := np.flatnonzero(hits)):

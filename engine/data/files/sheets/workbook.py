@@ -37,13 +37,20 @@ def workbook_sheet(
         book = CalamineWorkbook.from_path(path)
         names = book.sheet_names
         wanted = [_named(options.sheet, names)] if options.sheet else names
-        sheet = next((each for each in map(book.get_sheet_by_name, wanted) if each.height), None)
+        sheet = next(
+            (
+                each
+                for each in map(book.get_sheet_by_name, wanted)
+                if min(each.height, each.width) > 1
+            ),
+            None,
+        )
     except (BadZipFile, CalamineError, RuntimeError):
         raise InputError(
             "It is no Excel workbook, or is damaged or locked. Save it again."
         ) from None
     if sheet is None:
-        raise InputError("It is empty.")
+        raise InputError("It has no table of at least two rows and two columns.")
     if len(names) > 1 and not options.sheet:
         others = [name for name in names if name != sheet.name]
         notes.add(f"Read the sheet {quoted(sheet.name)}; there is also {listed(others)}")

@@ -1,0 +1,113 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from leaks import LIMIT, area_by_luck, noise
+
+from fitbench.datasets import dataset
+from fitbench.engine.data.files import read_table
+from fitbench.engine.data.sample import Sample
+from fitbench.engine.evaluation.measures import ACCURACY
+from fitbench.engine.evaluation.methods import CrossValidation
+from fitbench.engine.learners import LEARNERS
+from fitbench.engine.learners.bayes import NaiveBayes
+from fitbench.engine.learners.tree.growing import Grown
+from fitbench.engine.overfitting.axes import axes_of
+from fitbench.engine.overfitting.choosing import Choosing
+from fitbench.engine.overfitting.fitting import fitting_graph, recipe_at
+from fitbench.engine.overfitting.learning import growing_parts, learning_curve
+from fitbench.engine.overfitting.luck import luck_of
+from fitbench.engine.overfitting.pruning import compare_pruning
+from fitbench.engine.overfitting.selection import Narrowing, Selection
+from fitbench.engine.recipe import Recipe
+from fitbench.engine.reports.text import text_report
+from fitbench.engine.runner import run
+
+DIABETES = run(read_table(dataset("diabetes")), Recipe())
+FORWARD = Choosing(select="forward", shortlist=4)
+
+
+def test_a_trees_training_error_vanishes_while_its_held_out_error_turns_upward(monkeypatch):
+    grown, grow = [], Grown.of
+    monkeypatch.setattr(Grown, "of", lambda *arguments: grown.append(1) or grow(*arguments))
+    study = fitting_graph(DIABETES, axes_of(DIABETES.recipe.learner)[0])
+    training, held_out = (
+        study.graph.mean(each) for each in (study.graph.training, study.graph.held_out)
+    )
+    assert len(grown) == 10
+    assert (np.diff(training) <= 0).all() and training[-1] < 0.5
+    assert held_out[0] == pytest.approx(study.graph.base_rate)
+    assert held_out[0] > held_out.min() + 8 and held_out[-1] > held_out.min() + 4
+    again = run(DIABETES.source, recipe_at(DIABETES.recipe, "max_nodes", study.axis.values[3]))
+    assert 100 * (1 - again.scores.accuracy) == pytest.approx(held_out[3])
+
+
+@pytest.mark.parametrize("kind", [each for each in LEARNERS if each != "majority"])
+def test_every_setting_of_every_learner_can_be_varied(kind):
+    learner = LEARNERS[kind]()
+    assert axes_of(learner)
+    for axis in axes_of(learner):
+        assert [getattr(learner.at(axis.key, value), axis.key) for value in axis.values] == list(
+            axis.values
+        )
+
+
+def test_the_learning_curve_ends_at_the_runs_own_error():
+    graph = learning_curve(DIABETES)
+    assert graph.mean(graph.held_out)[-1] == pytest.approx(100 * (1 - DIABETES.scores.accuracy))
+    parts = growing_parts(Sample.of(DIABETES.table), 1)
+    assert all(
+        set(small.rows) < set(large.rows) for small, large in zip(parts, parts[1:], strict=False)
+    )
+    assert parts[2].classes.mean() == pytest.approx(268 / 768, abs=0.02)
+
+
+def test_shuffled_labels_tell_skill_from_luck():
+    assert luck_of(DIABETES, 19).p_value(ACCURACY) == 0.05
+    assert luck_of(run(noise(60, 5), Recipe()), 19).p_value(ACCURACY) > 0.05
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        Recipe(choosing=Choosing(tune="cross-validation")),
+        Recipe(learner=NaiveBayes(), choosing=FORWARD),
+    ],
+    ids=["tune", "select"],
+)
+def test_choosing_does_not_leak(recipe):
+    assert (
+        area_by_luck(noise(60, 200 if recipe.choosing.select == "off" else 30), recipe, folds=2)
+        <= LIMIT
+    )
+
+
+def test_selecting_before_the_split_would_leak():
+    def beforehand(table):
+        sample = Sample.of(table)
+        names = (
+            Recipe(learner=NaiveBayes(), choosing=FORWARD)
+            .fit(sample)
+            .describe()
+            .detail(Selection)
+            .names
+        )
+        return replace(Narrowing(sample).to([*map(table.index_of, names)]).table)
+
+    assert area_by_luck(noise(60, 20), Recipe(learner=NaiveBayes()), beforehand) > LIMIT
+
+
+def test_the_report_shows_what_each_fold_chose():
+    choosing = Choosing(tune="holdout", select="forward")
+    result = run(
+        read_table(dataset("iris")), Recipe(choosing=choosing, test=CrossValidation(folds=3))
+    )
+    assert [set(each) for each in result.choices] == [{"Attributes, in order", "Most nodes"}] * 4
+    assert result.description.detail(Selection).names[0].startswith("petal")
+    assert "=== Chosen in each fold ===" in text_report(result)
+
+
+def test_comparing_the_pruning_methods():
+    rows = {name: figures for name, *figures in compare_pruning(DIABETES).rows}
+    assert len(rows) == 7
+    assert rows["Error-based (C4.5)"] == ["39", "20", "15.9%", "17.2%", "1246", "26.2%"]
