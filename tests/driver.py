@@ -7,6 +7,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QApplication,
+    QFileDialog,
     QLabel,
     QLineEdit,
     QMenu,
@@ -36,13 +37,18 @@ class Driver:
             for widget in (within or self.window).findChildren(kind)
             if widget.isVisible()
             and name
-            == (widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text()))
+            == (
+                widget.accessibleName()
+                or (isinstance(widget, QAbstractButton) and widget.text().replace("&", ""))
+            )
         ]
         assert found, f"Nothing named {name!r} is in sight"
         return found[-1]
 
     def click(self, name, card=None, wait=True):
-        within = card and self.find(card).parentWidget()
+        within = card and self.find(card)
+        while within and within.property("role") != "card":
+            within = within.parentWidget()
         target = self.find(name, QAbstractButton, within)
         point = target.rect().center()
         point.setX(8)  # a check box only answers near its mark
@@ -65,10 +71,19 @@ class Driver:
         box = self.find(name)
         index = box.findText(start, Qt.MatchFlag.MatchStartsWith)
         assert index >= 0, f"{name} offers no {start!r}"
+        box.hidePopup()
+        self.pick(box, index)
+        self.settle()
+
+    def pick(self, box, index):
+        text = box.itemText(index)
         box.setCurrentIndex(index)
         box.activated.emit(index)
-        box.textActivated.emit(box.itemText(index))
-        self.settle()
+        box.textActivated.emit(text)
+
+    def open_tabs(self):
+        bars = self.window.findChildren(QTabBar)
+        return [bar.tabText(bar.currentIndex()) for bar in bars if bar.isVisible()]
 
     def type(self, name, text):
         box = self.find(name)
@@ -81,9 +96,10 @@ class Driver:
         """Call before the click that opens the dialog."""
 
         def answer():
-            dialog = QApplication.activeModalWidget()
+            if not isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
+                return QTimer.singleShot(5, answer)
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
-            dialog.accept()
+            return dialog.accept()
 
         QTimer.singleShot(0, answer)
 

@@ -115,7 +115,7 @@ def test_each_check_is_mended_by_its_fix():
         same=[1] * 60,
         empty=[None] * 50 + list(range(10)),
         answer=y,
-        x=np.arange(60) // 2,
+        x=np.arange(60) % 7,
         y=y,
     )
     preparation, met = Preparation(), []
@@ -125,7 +125,7 @@ def test_each_check_is_mended_by_its_fix():
         met.append(found[0].text.split()[0])
         preparation = found[0].mended
     assert met[:4] == ["Like", "The", "Mostly", "Gives"]
-    assert met[4:6] == ["29", "Under"]
+    assert met[4:6] == ["44", "Under"]
     assert [source.attributes[at].name for at in preparation.apply(source).inputs] == ["x"]
 
 

@@ -43,7 +43,7 @@ def ring(count):
         (grid(2, 2), 0.7071, 1.3863, True),
         (grid(2, 5, 2), 4.1231, 1.1513, True),
         (ring(20), 3.1962, 2.9957, False),
-        (np.vstack([grid(2, 2), grid(2, 2) + (10, 0)]), 5.5227, 2.0794, False),
+        (np.vstack([grid(2, 2), np.add(grid(2, 2), (10, 0))]), 5.5227, 2.0794, False),
     ],
 )
 def test_the_worked_spheres(points, radius, degree, is_homogeneous):

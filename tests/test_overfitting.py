@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -56,9 +57,7 @@ def test_the_learning_curve_ends_at_the_runs_own_error():
     graph = learning_curve(DIABETES)
     assert graph.mean(graph.held_out)[-1] == pytest.approx(100 * (1 - DIABETES.scores.accuracy))
     parts = growing_parts(Sample.of(DIABETES.table), 1)
-    assert all(
-        set(small.rows) < set(large.rows) for small, large in zip(parts, parts[1:], strict=False)
-    )
+    assert all(set(small.rows) < set(large.rows) for small, large in pairwise(parts))
     assert parts[2].classes.mean() == pytest.approx(268 / 768, abs=0.02)
 
 

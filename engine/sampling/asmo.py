@@ -29,7 +29,7 @@ class Asmo(Sampler):
     two_class: Literal["auto", "always", "never"] = setting(
         "auto",
         "Two-class rows",
-        "Cluster, and make rows towards the other classes. Otherwise ASMO only tunes SMOTE's rates.",
+        "Cluster, and make rows towards the other classes. Else ASMO only tunes SMOTE's rates.",
         choices={"auto": "If sparse", "always": "Always", "never": "Never"},
     )
 

@@ -149,7 +149,7 @@ def test_a_test_file_is_read_as_its_training_file_was(read, tmp_path):
     for text, message in (
         ("x,y\n1,a\n", "lacks “when”"),
         ("x,when,y\n1,,c\n", "“c”"),
-        ("x,when,y\nhigh,,a\n", "“x” is nominal"),
+        ("x,when,y\nhigh,,a\n", "“x” is text.*“high”"),
     ):
         path.write_text(text)
         with pytest.raises(InputError, match=message):

@@ -35,16 +35,14 @@ def as_utf8(data: bytes, encoding: str | None, notes: Notes) -> bytes:
 
 
 def _decoded(data: bytes, encoding: str | None, notes: Notes) -> str:
+    try:
+        return data.decode(encoding or "utf-8")  # valid UTF-8 is never anything else
+    except (LookupError, ValueError):
+        if encoding:
+            raise InputError(f"It is not {quoted(encoding)} text. Name another encoding.") from None
     from charset_normalizer import from_bytes
 
-    if encoding:
-        try:
-            return data.decode(encoding)
-        except (LookupError, ValueError):
-            raise InputError(
-                f"It is not text in the encoding {quoted(encoding)}. Name another encoding."
-            ) from None
-    found = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    found = from_bytes(data, cp_isolation=["utf_16", "cp1252"]).best()
     if found is None:
         raise InputError(
             "It is not UTF-8, UTF-16 or Western text. Name its encoding, such as cp1251."

@@ -66,7 +66,7 @@ def _arff_header(table: Table) -> str:
         Kind.TEXT: "string",
         Kind.DATE: "date \"yyyy-MM-dd'T'HH:mm:ss.SSS\"",
     }
-    lines = ["% encoding: utf-8", f"@relation {as_word(table.name)}", ""]
+    lines = [f"@relation {as_word(table.name)}", ""]
     for attribute in table.attributes:
         declared = types.get(attribute.kind) or f"{{{','.join(map(as_word, attribute.labels))}}}"
         lines.append(f"@attribute {as_word(attribute.name)} {declared}")

@@ -47,6 +47,8 @@ class Interpreter:
                 return None
             if not len(rows) and (kind or self._among(texts, self._missing).all()):
                 return Attribute(name, kind or Kind.NUMERIC), np.full(len(texts), np.nan)
+            if kind and not found:
+                found = [Spelling(kind, "", np.full(len(rows), np.nan))]
             if found and (kind or 2 * found[0].fitting > len(rows)):
                 kind = self._kind_of_figures(name, given, rows, found[0], kind, is_class)
                 if kind is found[0].kind:

@@ -110,7 +110,10 @@ def _in_bulk(
             pa.py_buffer(data),
             arrow.ReadOptions(column_names=list(types), skip_rows=line - 1, block_size=1 << 22),
             arrow.ParseOptions(
-                dialect.separator, dialect.quote, True, dialect.escape, ignore_empty_lines=False
+                delimiter=dialect.separator,
+                quote_char=dialect.quote,
+                escape_char=dialect.escape or False,
+                ignore_empty_lines=False,
             ),
             arrow.ConvertOptions(column_types=types),
         ):

@@ -81,6 +81,7 @@ def _guess_top(head: list[Record], like: Table | None) -> tuple[int, bool]:
     if 2 * max(matches) > len(known):
         return matches.index(max(matches)), True
     body = rows[(len(rows) + 1) // 2 :] or rows
+    body = [cells for cells in body if any(map(_is_figure, cells))] or body  # not a second header
     usual = median_high(map(_filled, body))
     numeric = [
         at
