@@ -98,6 +98,7 @@ class Driver:
         def answer():
             if not isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
                 return QTimer.singleShot(5, answer)
+            dialog.findChild(QAbstractItemView, "listView").clearSelection()
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
             return dialog.accept()
 

@@ -55,7 +55,7 @@ def _by_type(field: FieldInfo, display: Display, commit: Commit) -> Editor:
         return _choice(display, type(None) in types, commit)
     if bool in types:
         box = QCheckBox(display.label)
-        box.clicked.connect(commit)
+        box.clicked.connect(lambda: commit(box.isChecked()))
         return Editor(box, box.setChecked)
     if int in types or float in types:
         return _number(field, display, float not in types, type(None) in types, commit)
@@ -161,14 +161,16 @@ def _one(display: Display, names: Callable[[], Sequence[str]], commit: Commit) -
     box = Choice(display.label)
     box.setEditable(display.among == "values")
     box.setInsertPolicy(Choice.InsertPolicy.NoInsert)
-    box.textActivated.connect(lambda text: commit(None if text == display.unset else text))
-    if line := box.lineEdit():
-        line.editingFinished.connect(lambda: commit(box.currentText()))
+    edited = box.editTextChanged if box.isEditable() else box.textActivated
+    edited.connect(lambda text: commit(None if display.unset and text == display.unset else text))
+    shown: list[str] = []
 
     def show(value: str | None) -> None:
-        box.clear()
-        box.addItems([*filter(None, [display.unset]), *names()])
-        box.setCurrentText(value or display.unset)
+        if shown != (texts := [*filter(None, [display.unset]), *names()]):
+            shown[:] = texts
+            box.offer(texts, 0)
+        if box.currentText() != (value or display.unset):
+            box.setCurrentText(value or display.unset)
 
     return Editor(box, show)
 

@@ -47,6 +47,8 @@ def same(first, second):
         CLEAN.replace("\n", "\n\n,,,\n"),
         "Ward audit, spring, 2021\nby the night staff\n\n" + CLEAN + "\nSource: the ward's book\n",
         CLEAN + "Total,,,\n",
+        CLEAN.replace("ill\n", "ill\nmg,date,,\n"),
+        f"```csv\n{CLEAN}```\n",
         CLEAN.replace("7.25", "dose,seen,ward,ill\n7.25"),
         "sep=;\n" + CLEAN.replace(",", ";"),
     ],

@@ -37,7 +37,6 @@ def test_filters_are_added_edited_removed_and_undone(user, tmp_path):
     user.find("Value").setEditText("many")
     user.click("Apply")
     assert "Write the value like" in user.text()
-    user.find("Value").setFocus()
     user.find("Value").setEditText("7")
     user.click("Apply")
     assert len(user.state.table) == 138

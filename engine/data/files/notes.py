@@ -39,4 +39,4 @@ def _where(lines: list[int]) -> str:
 
 def folded(text: str) -> str:
     """The same for spellings that differ in case, spaces or how accents are composed."""
-    return normalize("NFC", " ".join(text.split())).casefold()
+    return normalize("NFKC", " ".join(text.split())).casefold()

@@ -49,7 +49,10 @@ class SphereItem(pg.GraphicsObject):
     def sphere_at(self, x: float, y: float) -> int | None:
         """The smallest that holds the point."""
         point = self.transform().inverted()[0].map(QPointF(x, y))
-        inside = np.flatnonzero(np.hypot(*(self.centres - (point.x(), point.y())).T) <= self.radii)
+        distances = np.hypot(*(self.centres - (point.x(), point.y())).T)
+        inside = np.flatnonzero(
+            distances <= self.radii * (1 + 1e-6)
+        )  # a row may lie on the surface
         return int(inside[self.radii[inside].argmin()]) if len(inside) else None
 
     def paint(

@@ -10,11 +10,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fitbench.engine.arrays import Ints
+from fitbench.engine.arrays import Ints, Mask
 from fitbench.engine.data.files import limits
 from fitbench.engine.data.files.notes import Notes, folded
 from fitbench.engine.data.files.options import ReadOptions
 from fitbench.engine.data.files.roles import distinct_names
+from fitbench.engine.data.files.sheets.labels import MISSING, NO_NUMBER
 from fitbench.engine.data.table import Table
 from fitbench.engine.errors import InputError
 
@@ -167,8 +168,14 @@ def sheet_of(table: pa.Table, lines: Ints, header: Header, notes: Notes) -> Shee
     repeats = np.full(len(lines), bool(header.names))
     for name, column in zip(header.names, table.columns, strict=False):
         repeats &= repeats.any() and pc.equal(column, name).to_numpy()
-    footer = _footer(table, lines, counts)
-    for skipped, what in (repeats, "a repeated header"), (footer, "what stands below the table"):
+    for skipped, what in (
+        (np.flatnonzero(repeats), "a repeated header"),
+        (
+            np.flatnonzero(keep)[: bool(header.names) and _starts_with_units(table, keep)],
+            "a row of units",
+        ),
+        (_footer(table, lines, counts), "what stands below the table"),
+    ):
         if len(lines[skipped]):
             notes.add(f"Skipped {what}", lines[skipped].tolist())
             keep[skipped] = False
@@ -190,8 +197,32 @@ def _names_rows(table: pa.Table) -> bool:
     )
 
 
+def _starts_with_units(table: pa.Table, is_filled: Mask) -> bool:
+    """No figures and no label that recurs, over rows that have figures: as in “kg, cm”."""
+    first, *rest = (
+        zip(*table.take(np.flatnonzero(is_filled)[:HEAD]).to_pydict().values(), strict=True)
+        if is_filled.sum() > 2
+        else [()]
+    )
+    words = 0
+    for cell, *below in zip(first, *rest, strict=True):
+        is_numeric = 2 * sum(map(_is_figure, below)) > _filled(below)
+        if _is_figure(cell) or (cell.strip() and not is_numeric and cell in below):
+            return False
+        words += (
+            is_numeric
+            and folded(cell) not in MISSING | NO_NUMBER
+            and not any(map(str.isdigit, cell[:2]))
+        )
+    return words > 1 or (words == 1 and folded(first[-1]) in MISSING | NO_NUMBER)
+
+
+def _is_remark(text: str) -> bool:
+    return text.startswith(("#", "```")) or len(text.split()) > 3
+
+
 def _footer(table: pa.Table, lines: Ints, counts: Ints) -> Ints:
-    """Lone cells after an empty line at the end, and a last row of totals."""
+    """Remarks and lone cells after an empty line at the end, and a last row of totals."""
     rows = np.flatnonzero(counts)[-HEAD:]
     end = len(rows)
     if table.num_columns > 1:
@@ -200,6 +231,12 @@ def _footer(table: pa.Table, lines: Ints, counts: Ints) -> Ints:
                 break
             if lines[rows[at]] > lines[rows[at - 1]] + 1:
                 end = at
+    while (
+        end > 1
+        and counts[rows[end - 1]] == 1 < table.num_columns
+        and _is_remark(table.column(0)[rows[end - 1]].as_py())
+    ):
+        end -= 1
     if end > 2:
         first_cells = [cell.strip() for cell in table.column(0).take(rows[:end]).to_pylist()]
         end -= bool(_TOTAL.fullmatch(first_cells[-1])) and first_cells[-1] not in first_cells[:-1]
