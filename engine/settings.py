@@ -20,7 +20,7 @@ class Display:
     when: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
     unset: str = ""  # what None means, for an optional setting
     advanced: bool = False  # folded away in the form until asked for
-    among: str = ""  # a key of `offered`, for a setting that names parts of the table
+    among: str = ""  # what it names in the table, such as attributes or labels
 
 
 def setting(

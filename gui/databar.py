@@ -16,9 +16,10 @@ class DataBar(View):
         self.target.setToolTip("The attribute to predict")
         self.target.activated.connect(self._choose_class)
         self.setLayout(row(STRETCH, self._name, self._size, self.target, gap=6))
+        self.setContentsMargins(0, 0, 0, 6)
 
     def sizeHint(self) -> QSize:
-        return QSize(620, 30)
+        return QSize(620, 34)
 
     def refresh(self) -> None:
         if (table := self.state.table) is not None:

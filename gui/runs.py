@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 )
 
 from fitbench.engine.evaluation.methods import OnTraining
-from fitbench.engine.reports.numbers import percent
+from fitbench.engine.reports.numbers import fixed, percent
 from fitbench.engine.reports.tables import run_information
 from fitbench.engine.result import Result
 from fitbench.gui.state import State
@@ -75,7 +75,8 @@ class RunList(QWidget):
 def _item(result: Result, title: str) -> QListWidgetItem:
     item, test = QListWidgetItem(title), result.recipe.test
     method = "optimistic" if isinstance(test, OnTraining) else test.summary
-    item.setData(_FIGURE, percent(result.scores.accuracy))
+    cost = result.recipe.costs and f"TC {fixed(result.total_cost, 1)}"
+    item.setData(_FIGURE, cost or percent(result.scores.accuracy))
     item.setData(_DETAIL, f"{result.table.name} · {method.replace('cross-validation', 'CV')}")
     item.setToolTip(tooltip("\n".join(map(": ".join, run_information(result).rows))))
     item.setSizeHint(QSize(0, 46))

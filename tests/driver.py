@@ -34,7 +34,9 @@ class Driver:
         """The innermost visible widget with this accessible name or button text."""
         found = [
             widget
-            for widget in (within or self.window).findChildren(kind)
+            for widget in (within or QApplication.activeModalWidget() or self.window).findChildren(
+                kind
+            )
             if widget.isVisible()
             and name
             == (

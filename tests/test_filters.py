@@ -41,7 +41,7 @@ def shown(*filters, table=TABLE):
         (learned.FillMissing(), "x", "1|2|3.5|9|2"),
         (learned.FillMissing(), "c", "p|q|r|q|q"),
         (learned.Normalise(), "x", "0|0.125|?|1|0.125"),
-        (learned.Discretise(way="width", bins=2), "x", "≤ 5|≤ 5|?|> 5|≤ 5"),
+        (learned.Discretise(way="width", bins=2), "x", "(-inf, 5]|(-inf, 5]|?|(5, inf)|(-inf, 5]"),
     ],
 )
 def test_what_each_filter_does(chosen, name, expected):

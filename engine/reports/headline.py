@@ -14,7 +14,7 @@ from fitbench.engine.result import Result
 class Figure:
     title: str
     value: str
-    detail: str
+    detail: str  # up to two short lines
     help: str
 
 
@@ -26,9 +26,10 @@ def roc_figure(result: Result) -> Figure:
     positive = result.positive
     interval = roc_interval(result, positive)
     return Figure(
-        f"ROC area of {result.labels[positive]}",
+        "ROC area",
         fixed(result.scores.roc_area[positive]),
-        "no interval" if math.isnan(interval.low) else f"95% CI {span(interval)}",
+        f"of {result.labels[positive]}\n"
+        + ("no interval" if math.isnan(interval.low) else f"95% CI {span(interval)}"),
         "The chance that a row of this class gets a higher share of it than another row does.",
     )
 
@@ -38,7 +39,7 @@ def _total_cost(result: Result) -> Figure:
     return Figure(
         "Total cost (TC)",
         fixed(result.total_cost, 1),
-        f"FP {fp} · FN {fn} · UC {uc}",
+        f"FP {fp}, FN {fn}\nunclassified {uc}",
         f"The mean cost of 100 rows. The positive class is {result.labels[result.positive]}.",
     )
 
@@ -49,7 +50,7 @@ def _accuracies(result: Result) -> list[Figure]:
     baseline = Figure(
         "Majority baseline",
         percent(scores.baseline),
-        "always the commonest class",
+        "always answering the\ncommonest class",
         "The accuracy of always answering the training rows' commonest class.",
     )
     on_training = "The model has seen these rows, so new rows will score lower."
@@ -62,14 +63,14 @@ def _accuracies(result: Result) -> list[Figure]:
         Figure(
             "Held-out accuracy",
             percent(scores.accuracy),
-            f"{right} · 95% CI {fixed(100 * low, 1)}–{percent(high)}",
+            f"{right}\n95% CI {fixed(100 * low, 1)}–{percent(high)}",
             f"On rows that the model had not seen, by {result.recipe.test.summary}.",
         ),
         baseline,
         Figure(
             "Training accuracy",
             percent(result.training_accuracy),
-            f"{fixed(abs(gap), 1)} points {'below' if gap < 0 else 'above'} held-out",
+            f"{fixed(abs(gap), 1)} points\n{'below' if gap < 0 else 'above'} held-out",
             on_training + " A wide gap is the sign of overfitting.",
         ),
     ]

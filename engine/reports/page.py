@@ -28,7 +28,7 @@ th { color: #5a6474; font-weight: 500 }
 th:first-child, td:first-child, .words td, .words th { text-align: left }
 .figures { display: flex; flex-wrap: wrap; gap: 1em }
 .figures p { border: 1px solid #e0e3e9; border-radius: 8px; padding: .6em 1em; margin: 0;
-  color: #5a6474 }
+  color: #5a6474; white-space: pre-line }
 .figures b { display: block; font-size: 1.6em; color: #1c2330 }
 pre { background: #f3f4f7; padding: 1em; overflow: auto; max-height: 30em }
 svg text { font-size: 12px; fill: #1c2330; text-anchor: middle }

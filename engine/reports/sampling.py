@@ -20,9 +20,9 @@ def outlook(table: Table, sampler: Sampler, named: str | None) -> str:
     before = len(skew.rare), len(skew.common)
     if after := sampler.sizes(*before):
         changes = zip((rare, common), before, after, strict=True)
-        return "\n".join(f"{name}: {old:,} → {new:,} rows" for name, old, new in changes)
+        return "\n".join(f"“{name}”: {old:,} → {new:,} rows" for name, old, new in changes)
     ending = "each fold finds its own rates" if sampler.fits > 1 else "both get the same weight"
-    return f"{rare}: {before[0]:,} rows, {common}: {before[1]:,}; {ending}."
+    return f"“{rare}”: {before[0]:,} rows, “{common}”: {before[1]:,}; {ending}."
 
 
 def rare_figures(result: Result, target: int) -> list[str]:

@@ -2,39 +2,46 @@
 
 from PySide6.QtWidgets import QWidget
 
-from fitbench.engine.reports.headline import Figure, headline
+from fitbench.engine.reports.headline import Figure, headline, roc_figure
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
 from fitbench.gui.widgets.basic import ElidedLabel, column, panel, row, tooltip
 
 
 class Headline(View):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, with_area: bool = False) -> None:
         super().__init__(state, state.selection_changed)
+        self._with_area = with_area
         self._tiles: list[QWidget] = []
         self._row = row()
         self.setLayout(self._row)
-        self.setFixedHeight(90)
+        self.setFixedHeight(50 + 3 * self.fontMetrics().lineSpacing())
 
     def refresh(self) -> None:
         if result := self.state.selected:
-            self.state.tasks.compute(self, lambda: headline(result), self._show_figures)
+
+            def work() -> list[Figure]:
+                return headline(result) + ([roc_figure(result)] if self._with_area else [])
+
+            self.state.tasks.compute(self, work, self._show_figures)
 
     def _show_figures(self, figures: list[Figure]) -> None:
         for tile in self._tiles:
-            tile.setParent(None)
+            tile.hide()
+            tile.deleteLater()
         self._tiles = [_tile(figure) for figure in figures]
         for tile in self._tiles:
             self._row.addWidget(tile, 1)
 
 
 def _tile(figure: Figure) -> QWidget:
-    texts = (figure.title, "muted"), (figure.value, "figure"), (figure.detail, "muted")
+    first, _, second = figure.detail.partition("\n")
+    texts = (figure.title, "muted"), (figure.value, "figure"), (first, "muted"), (second, "muted")
     labels = [ElidedLabel(*text) for text in texts]
     for each in labels:
-        each.setToolTip(tooltip(f"{figure.detail}\n{figure.help}"))
+        each.setToolTip(tooltip(f"{first} {second}\n{figure.help}"))
     layout = column(*labels, gap=0)
-    layout.setContentsMargins(12, 8, 12, 8)
+    layout.setContentsMargins(12, 6, 8, 6)
     tile = panel(layout, "card")
     tile.setAccessibleName(figure.title)
     return tile

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QSizePolicy
 from fitbench.engine.evaluation.scores import ratio
 from fitbench.engine.reports import tables
 from fitbench.engine.reports.grid import Grid
-from fitbench.engine.reports.headline import Figure, headline, roc_figure
 from fitbench.engine.reports.predictions import confusion_cell
 from fitbench.engine.result import Result
 from fitbench.gui.state import State
@@ -17,21 +16,6 @@ from fitbench.gui.views.headline import Headline
 from fitbench.gui.widgets.basic import Card, Choice, column, label, split, tooltip
 from fitbench.gui.widgets.editors import NumberBox
 from fitbench.gui.widgets.grid import GridView
-
-
-class _HeadlineWithArea(Headline):
-    """This page is wide enough for one more figure."""
-
-    def refresh(self) -> None:
-        if result := self.state.selected:
-            self.state.tasks.compute(
-                self, lambda: [*headline(result), roc_figure(result)], self._show_by_length
-            )
-
-    def _show_by_length(self, figures: list[Figure]) -> None:
-        self._show_figures(figures)
-        for place, figure in enumerate(figures):
-            self._row.setStretch(place, min(max(len(figure.title), len(figure.detail), 24), 44))
 
 
 class SummaryView(RunView):
@@ -59,7 +43,7 @@ class SummaryView(RunView):
             (Card("Scores by class", self.per_class, *beta, *self.per_class.tools()), 1),
             vertical=True,
         )
-        self.body.setLayout(column(_HeadlineWithArea(state), (cards, 1)))
+        self.body.setLayout(column(Headline(state, with_area=True), (cards, 1)))
 
     def show_run(self, result: Result) -> None:
         percentages, beta = bool(self.units.currentIndex()), self.beta.value()

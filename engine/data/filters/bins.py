@@ -33,7 +33,7 @@ def binned(attribute: Attribute, column: Floats, cuts: Floats) -> tuple[Attribut
         and digits < 17
     ):
         digits += 1
-    labels = [f"({low}, {high}]" for low, high in pairwise(edges)]
-    labels = [f"≤ {edges[0]}", *labels, f"> {edges[-1]}"] if edges else ["all"]
+    labels = [f"({low}, {high}]" for low, high in pairwise(["-inf", *edges])]
+    labels.append(f"({edges[-1]}, inf)" if edges else "all")
     codes = np.where(np.isnan(column), np.nan, np.searchsorted(cuts, column))
     return replace(attribute, kind=Kind.NOMINAL, labels=tuple(labels)), codes

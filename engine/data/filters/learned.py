@@ -32,7 +32,10 @@ class ColumnFilter(Filter):
 
     learns = True
     names: tuple[str, ...] = setting(
-        (), "Attributes", "With none ticked, all that are in use.", among="attributes"
+        (),
+        "Only these (none ticked is all)",
+        "With none ticked, all that are in use.",
+        among="inputs",
     )
 
     @abstractmethod

@@ -142,5 +142,7 @@ class FilterDialog(Dialog):
         if among in ("labels", "values"):
             chosen = (each for each in attributes if each.name == dict(self._filter)["name"])
             return next((each.labels[:_MOST_OFFERED] for each in chosen), ())
+        if among == "inputs":
+            return [attributes[at].name for at in self._table.inputs]
         wanted = {"nominal": (True,), "numeric": (False,)}.get(among, (True, False))
         return [each.name for each in attributes if bool(each.labels) in wanted]

@@ -3,7 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen, QTransform
+from PySide6.QtGui import QPainter, QPainterPath, QTransform
 from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
 
 from fitbench.engine.arrays import Floats
@@ -12,8 +12,7 @@ from fitbench.engine.hba.spheres import Spheres
 from fitbench.gui.theme import class_colour, colour
 
 _MOST_CAPSULES = 600
-_FILLED_SCREENS = 12  # filling more than this many times the view's area is slow, and shows nothing
-_SMOOTH_SPHERES = 400
+_SMOOTH_SPHERES = 400  # more than these in sight are drawn as plain outlines, to keep panning quick
 
 
 class SphereItem(pg.GraphicsObject):
@@ -28,7 +27,7 @@ class SphereItem(pg.GraphicsObject):
         )
         self.selected: int | None = None
         self.setTransform(QTransform(plane.units[0], 0, 0, plane.units[1], *plane.origin))
-        self.capsules: list[tuple[int, QLineF]] = []
+        self.capsules: dict[int, QPainterPath] = {}
         if slides is not None:
             lengths = slides.sum(axis=2) * np.hypot(*plane.basis.T)
             longest = np.argsort(-lengths, axis=None)[
@@ -38,7 +37,9 @@ class SphereItem(pg.GraphicsObject):
                 ends = self.centres[sphere] + np.outer(
                     slides[sphere, axis] * (-1, 1), plane.basis[axis]
                 )
-                self.capsules.append((sphere, QLineF(*ends.ravel())))
+                path = self.capsules.setdefault(int(self.labels[sphere]), QPainterPath())
+                path.setFillRule(Qt.FillRule.WindingFill)
+                path.addPath(_capsule(QLineF(*ends.ravel()), self.radii[sphere]))
 
     def boundingRect(self) -> QRectF:
         return self.viewRect() or QRectF()
@@ -64,27 +65,30 @@ class SphereItem(pg.GraphicsObject):
         touches = np.hypot(*np.maximum(offsets - half, 0).T) <= self.radii
         surrounds = np.hypot(*(offsets + half).T) < self.radii
         seen = np.flatnonzero(touches & ~surrounds)
-        seen = seen[np.argsort(self.radii[seen])]
-        areas = np.minimum(np.pi * self.radii[seen] ** 2 / max(4 * half.prod(), 1e-300), 1)
-        filled = areas.cumsum() < _FILLED_SCREENS
-        painter.setRenderHint(
-            QPainter.RenderHint.Antialiasing, len(seen) < _SMOOTH_SPHERES or bool(self._exportOpts)
-        )
-        for sphere, line in self.capsules:
-            tone = class_colour(self.labels[sphere], min(0.08, 4 / len(self.capsules)))
-            painter.setPen(QPen(tone, 2 * self.radii[sphere], c=Qt.PenCapStyle.RoundCap))
-            painter.drawLine(line)
-        for label in np.unique(self.labels[seen]).tolist():
-            painter.setPen(pg.mkPen(class_colour(label, 0.75)))
-            for fill in (True, False):
-                painter.setBrush(class_colour(label, 0.09) if fill else Qt.BrushStyle.NoBrush)
-                group = seen[(self.labels[seen] == label) & (filled == fill)]
-                for (x, y), radius in zip(
-                    self.centres[group].tolist(), self.radii[group].tolist(), strict=True
-                ):
-                    painter.drawEllipse(QPointF(x, y), radius, radius)
+        is_smooth = len(seen) < _SMOOTH_SPHERES or bool(self._exportOpts)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, is_smooth)
+        for label in np.unique(self.labels).tolist():
+            outlines, own = QPainterPath(), seen[self.labels[seen] == label]
+            outlines.setFillRule(Qt.FillRule.WindingFill)  # one even tint, however many overlap
+            for (x, y), radius in zip(
+                self.centres[own].tolist(), self.radii[own].tolist(), strict=True
+            ):
+                outlines.addEllipse(QPointF(x, y), radius, radius)
+            if label in self.capsules:
+                painter.fillPath(self.capsules[label], class_colour(label, 0.08))
+            if (surrounds & (self.labels == label)).any():
+                painter.fillRect(view, class_colour(label, 0.13))
+            elif is_smooth:
+                painter.fillPath(outlines, class_colour(label, 0.13))
+            painter.strokePath(outlines, pg.mkPen(class_colour(label, 0.7 if is_smooth else 0.35)))
         if self.selected is not None:
             painter.setPen(pg.mkPen(colour("text"), width=2))
             painter.setBrush(class_colour(self.labels[self.selected], 0.18))
             radius = self.radii[self.selected]
             painter.drawEllipse(QPointF(*self.centres[self.selected]), radius, radius)
+
+
+def _capsule(line: QLineF, radius: float) -> QPainterPath:
+    path = QPainterPath()
+    path.addRoundedRect(-radius, -radius, line.length() + 2 * radius, 2 * radius, radius, radius)
+    return QTransform().translate(line.x1(), line.y1()).rotate(-line.angle()).map(path)

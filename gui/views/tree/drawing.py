@@ -133,7 +133,7 @@ class TreeItem(QGraphicsItem):
             painter.setFont(shown.outline.font)
             for paint, each in (self._paint_edge, filter(None, nodes)), (self._paint_node, nodes):
                 for node in each:
-                    painter.setOpacity(0.45 if shown.outline.is_cut(node) else 1)
+                    painter.setOpacity(0.65 if shown.outline.is_cut(node) else 1)
                     paint(painter, node)
         painter.setOpacity(1)
         self._legend.paint(painter, self._legend_area)
