@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from fitbench.engine.workers import ONE_THREAD
+from fitbench.engine.workers import ONE_THREAD, Threads, core_count
 
 os.environ.update(ONE_THREAD)  # before numpy loads, as the program does
 
@@ -17,6 +17,7 @@ import numpy as np
 
 from fitbench.engine.data.table import Attribute, Kind, Table
 
+CORES = Threads(core_count())
 J48 = "weka.classifiers.trees.J48"
 
 

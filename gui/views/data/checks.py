@@ -38,10 +38,10 @@ class ChecksCard(Card):
     def show_findings(self, table: Table, findings: list[Finding] | None) -> None:
         """None while the checks are still running."""
         lines = column(gap=4)
+        page = scrolling(column(lines, STRETCH, gap=0))
         for finding in findings or ():
-            notice = Notice("note")
+            lines.addWidget(notice := Notice("note"))
             notice.say(finding.text, (finding.remedy, partial(mend, self._state, finding)))
-            lines.addWidget(notice)
         notes = [*table.notes[:_MOST_NOTES]]
         if len(table.notes) > _MOST_NOTES:
             notes.append("The import options list the other notes.")
@@ -57,4 +57,4 @@ class ChecksCard(Card):
             self._holder.removeWidget(old)
             old.hide()
             old.deleteLater()
-        self._holder.addWidget(scrolling(column(lines, STRETCH, gap=0)))
+        self._holder.addWidget(page)

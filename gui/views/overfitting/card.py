@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QStackedLayout, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from fitbench.engine.arrays import Floats
 from fitbench.engine.errors import InputError
@@ -23,7 +23,7 @@ class StudyCard(Card):
         self.result: Result | None = None
         self.plot.setMouseEnabled(False, False)
         self.caption, self._offer = label("", "muted", wrap=True), label("", "muted", wrap=True)
-        self._button, self._faces = button(action, self.begin), QStackedLayout()
+        self._button, self._faces = button(action, self.begin), QStackedWidget()
         self._faces.addWidget(placeholder(self._offer, self._button, role=""))
         self._faces.addWidget(panel(column((self.plot, 1), self.caption, gap=4)))
         self._figure_tools = figure_tools(self.plot)
