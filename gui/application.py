@@ -19,6 +19,13 @@ from fitbench.gui.window import Window
 
 
 def launch(path: str | None = None) -> int:
+    window = start()
+    if path:
+        window.opener.open(Path(path))
+    return QApplication.exec()
+
+
+def start() -> Window:
     application = QApplication(sys.argv[:1])
     application.setOrganizationName("Fitbench")
     application.setApplicationName("Fitbench")
@@ -29,9 +36,7 @@ def launch(path: str | None = None) -> int:
     collect_garbage_in_this_thread(application)
     window.show()
     QTimer.singleShot(50, window, lambda: window.state.workers)  # once the window is painted
-    if path:
-        window.opener.open(Path(path))
-    return application.exec()
+    return window
 
 
 def collect_garbage_in_this_thread(application: QApplication) -> None:

@@ -21,3 +21,7 @@ def main() -> None:
     from fitbench.gui.application import launch
 
     sys.exit(launch(*arguments))
+
+
+if __name__ == "__main__":
+    main()
