@@ -63,26 +63,46 @@ def ten_folds(table: Table, kind: str = "tree", workers: Workers = CORES) -> flo
 
 def peer_ten_folds(model: object, table: Table, jobs: int = 1) -> float:
     rows, classes = table.values[:, :-1], table.values[:, -1]
-    return best_seconds(lambda: (cross_val_predict(model, rows, classes, cv=10, n_jobs=jobs), model.fit(rows, classes)))
+    return best_seconds(
+        lambda: (
+            cross_val_predict(model, rows, classes, cv=10, n_jobs=jobs),
+            model.fit(rows, classes),
+        )
+    )
 
 
 def in_own_process(statement: str, setup: str = "") -> tuple[float, float]:
     """The statement's seconds, and the process's peak memory in GB."""
     code = f"from speed import *\n{setup}\nt = time.perf_counter()\n{statement}\n"
     code += "print(time.perf_counter() - t, open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-    environment = os.environ | {"FITBENCH_SEED": str(SEED), "PYTHONPATH": str(Path(__file__).parent)}
+    environment = os.environ | {
+        "FITBENCH_SEED": str(SEED),
+        "PYTHONPATH": str(Path(__file__).parent),
+    }
     seconds, peak = subprocess.check_output([sys.executable, "-c", code], env=environment).split()
     return float(seconds), int(peak) / 1e6
 
 
 def trees(folder: Path) -> None:
-    print_header("Tree, 10 folds and the final model", "Weka (s)", "One core (s)", "× Weka", "All cores (s)", "× Weka", "× scikit-learn, one core")
+    print_header(
+        "Tree, 10 folds and the final model",
+        "Weka (s)",
+        "One core (s)",
+        "× Weka",
+        "All cores (s)",
+        "× Weka",
+        "× scikit-learn, one core",
+    )
     paths, ratios = {name: folder / "data" / f"{name}.arff" for name in TREE_SETS}, []
     for name, path in (paths | {"100,000 × 20": made(100_000, 20)}).items():
         table = read_table(path)
         theirs, one, every = weka(path, J48)[0], ten_folds(table, workers=SERIAL), ten_folds(table)
         is_numeric = not any(each.is_nominal for each in table.attributes[:-1])
-        peer = peer_ten_folds(DecisionTreeClassifier(criterion="entropy"), table) / one if is_numeric else ""
+        peer = (
+            peer_ten_folds(DecisionTreeClassifier(criterion="entropy"), table) / one
+            if is_numeric
+            else ""
+        )
         print_row(name, theirs, one, theirs / one, every, theirs / every, peer)
         ratios.append((theirs / one, theirs / every))
     one, every = (geometric_mean(each[:-1]) for each in zip(*ratios, strict=True))
@@ -92,10 +112,14 @@ def trees(folder: Path) -> None:
 def learners(folder: Path) -> None:
     print_header("Job", "Ours (s)", "Peer", "Peer (s)", "× peer", "Remark")
     paths = [folder / "data" / f"{name}.arff" for name in NETWORK_SETS]
-    theirs, right = np.sum([weka(each, FUNCTIONS + "MultilayerPerceptron", budget=1) for each in paths], 0)
+    theirs, right = np.sum(
+        [weka(each, FUNCTIONS + "MultilayerPerceptron", budget=1) for each in paths], 0
+    )
     tables = [*map(read_table, paths)]
     ours = sum(ten_folds(table, "ann") for table in tables)
-    accuracy = np.mean([run(each, Recipe(learner=LEARNERS["ann"]())).scores.accuracy for each in tables])
+    accuracy = np.mean(
+        [run(each, Recipe(learner=LEARNERS["ann"]())).scores.accuracy for each in tables]
+    )
     remark = f"{accuracy:.1%} right against {right / len(paths):.1f}%"
     print_row("Network, 10 folds, six small sets", ours, "Weka", theirs, theirs / ours, remark)
 
@@ -110,10 +134,14 @@ def learners(folder: Path) -> None:
         table = skewed(rows, labelled)
         peer = SMOTENC(list(range(labelled))) if labelled else SMOTE()
         ours = best_seconds(lambda table=table: smote(table))
-        theirs = best_seconds(lambda t=table, p=peer: p.fit_resample(t.values[:, :-1], t.values[:, -1]))
+        theirs = best_seconds(
+            lambda t=table, p=peer: p.fit_resample(t.values[:, :-1], t.values[:, -1])
+        )
         peak = in_own_process(f"smote(skewed(200_000, {labelled}))")[1]
         job = f"SMOTE to balance, {rows:,} × 20, {labelled} nominal"
-        print_row(job, ours, type(peer).__name__, theirs, theirs / ours, f"{peak:.2f} GB at 200,000")
+        print_row(
+            job, ours, type(peer).__name__, theirs, theirs / ours, f"{peak:.2f} GB at 200,000"
+        )
 
 
 def skewed(rows: int, labelled: int) -> Table:
@@ -133,13 +161,31 @@ def large(folder: Path) -> None:
     path = made(1_000_000, 20)
     ours, peak = in_own_process(f"read_table({str(path)!r})")
     theirs = weka(path, budget=15)[0]
-    print_row(f"Load {path.stat().st_size / 1e6:.0f} MB of ARFF", ours, peak, "Weka", theirs, theirs / ours)
-    print_row("Load the same as CSV", *in_own_process(f"read_table({str(made(1_000_000, 20, 2, 'csv'))!r})"), "", "", "")
+    print_row(
+        f"Load {path.stat().st_size / 1e6:.0f} MB of ARFF",
+        ours,
+        peak,
+        "Weka",
+        theirs,
+        theirs / ours,
+    )
+    print_row(
+        "Load the same as CSV",
+        *in_own_process(f"read_table({str(made(1_000_000, 20, 2, 'csv'))!r})"),
+        "",
+        "",
+        "",
+    )
     path = made(100_000, 20)
-    ours, theirs = best_seconds(lambda: read_table(path)), best_seconds(lambda: arff.loads(path.read_text()))
+    ours, theirs = (
+        best_seconds(lambda: read_table(path)),
+        best_seconds(lambda: arff.loads(path.read_text())),
+    )
     print_row("Load 100,000 × 20", ours, "", "liac-arff", theirs, theirs / ours)
     for rows in 100_000, 1_000_000:
-        setup = f"table = generated({rows}, 20, 2, SEED); Recipe().fit(Sample.of(generated(600, 20)))"
+        setup = (
+            f"table = generated({rows}, 20, 2, SEED); Recipe().fit(Sample.of(generated(600, 20)))"
+        )
         ours, peak = in_own_process("Recipe().fit(Sample.of(table))", setup)
         peer = "DecisionTreeClassifier(criterion='entropy').fit(table.values[:, :-1], table.values[:, -1])"
         theirs = in_own_process(peer, setup)[0]
@@ -149,22 +195,51 @@ def large(folder: Path) -> None:
         ("spambase", f"read_table({str(folder / 'data' / 'spambase.arff')!r})"),
         ("100,000 × 20", "generated(100_000, 20, 2, SEED)"),
     ):
-        setup = f"table = {source}; Recipe(hba={}).fit(Sample.of(generated(600, 20)))"
-        print_row(f"One Tree-HBA, {name}", *in_own_process("Recipe(hba={}).fit(Sample.of(table))", setup), "", "", "")
+        setup = f"table = {source}; Recipe(hba=dict()).fit(Sample.of(generated(600, 20)))"
+        print_row(
+            f"One Tree-HBA, {name}",
+            *in_own_process("Recipe(hba={}).fit(Sample.of(table))", setup),
+            "",
+            "",
+            "",
+        )
 
 
 def command_line(folder: Path) -> None:
-    shapes = {"iris": dataset("iris"), "100,000 × 20": made(100_000, 20), "1,000,000 × 20": made(1_000_000, 20)}
-    shapes |= {"2,000 × 2,000": made(2_000, 2_000), "20,000 × 20, 100 classes": made(20_000, 20, 100)}
+    shapes = {
+        "iris": dataset("iris"),
+        "100,000 × 20": made(100_000, 20),
+        "1,000,000 × 20": made(1_000_000, 20),
+    }
+    shapes |= {
+        "2,000 × 2,000": made(2_000, 2_000),
+        "20,000 × 20, 100 classes": made(20_000, 20, 100),
+    }
     print_header("`fitbench run`, whole process (s)", *shapes)
-    for options in "", "--learner naive-bayes", "--learner logistic", "--resample od", "--folds 2 --cost-aware":
+    for options in (
+        "",
+        "--learner naive-bayes",
+        "--learner logistic",
+        "--resample od",
+        "--folds 2 --cost-aware",
+    ):
         command = [sys.executable, "-m", "fitbench.gui.entry", "run", *options.split()]
-        times = (best_seconds(lambda p=path, c=command: subprocess.run([*c, p], capture_output=True, check=True), 1) for path in shapes.values())
+        times = (
+            best_seconds(
+                lambda p=path, c=command: subprocess.run([*c, p], capture_output=True, check=True),
+                1,
+            )
+            for path in shapes.values()
+        )
         print_row(f"`{options}`" if options else "the default tree", *times)
 
 
 def window(folder: Path) -> None:
-    shapes = {"iris": dataset("iris"), "credit-g": dataset("credit-g"), "100,000 × 20": made(100_000, 20)}
+    shapes = {
+        "iris": dataset("iris"),
+        "credit-g": dataset("credit-g"),
+        "100,000 × 20": made(100_000, 20),
+    }
     shapes |= {"1,000,000 × 20": made(1_000_000, 20), "2,000 × 2,000": made(2_000, 2_000)}
     shapes["100 classes"] = made(20_000, 20, 100)
     script = [sys.executable, Path(__file__).with_name("window.py")]
@@ -183,7 +258,9 @@ def launch(command: list[str], title: str) -> float:
     """Until X shows a window of this title. It needs xdotool."""
 
     def once() -> float:
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        with subprocess.Popen(
+            command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        ) as process:
             search = ["xdotool", "search", "--onlyvisible", "--name", title]
             started = time.perf_counter()
             while subprocess.run(search, capture_output=True).returncode and process.poll() is None:
