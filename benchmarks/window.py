@@ -39,6 +39,10 @@ class Stopwatch(Driver):
         loop.exec()
         timer.stop()
 
+    def pause(self, seconds: float) -> None:
+        QTimer.singleShot(round(1000 * seconds), (loop := QEventLoop()).quit)
+        loop.exec()
+
     def time(self, action: Callable[[], object]) -> str:
         self.stall, self.ticked = 0.0, (started := time.perf_counter())
         action()
@@ -65,7 +69,7 @@ def main(path: Path, folder: Path) -> None:
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
     window = start()
     user, project = Stopwatch(window, QTest), folder / "timed.fitbench"
-    QTest.qWait(4000)  # while a user finds the file, the workers warm up
+    user.pause(8)  # while a user finds the file, the workers warm up
 
     def save() -> None:
         window.projects.path = project

@@ -6,7 +6,9 @@ import traceback
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
+from importlib import import_module
 from pathlib import Path
+from threading import Thread
 from types import TracebackType
 
 from PySide6.QtCore import Qt, QTimer
@@ -15,7 +17,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from fitbench.engine.errors import InputError
 from fitbench.engine.result import current_versions
 from fitbench.gui.projects import private_folder
-from fitbench.gui.window import Window
+from fitbench.gui.tabs.evaluate import VIEWS
+from fitbench.gui.window import TABS, Window
 
 
 def launch(path: str | None = None) -> int:
@@ -35,8 +38,16 @@ def start() -> Window:
     sys.setswitchinterval(0.001)  # a busy task must not keep the window waiting for Python's lock
     collect_garbage_in_this_thread(application)
     window.show()
-    QTimer.singleShot(50, window, lambda: window.state.workers)  # once the window is painted
+    QTimer.singleShot(50, window, partial(_get_ready, window))  # once the window is painted
     return window
+
+
+def _get_ready(window: Window) -> None:
+    """While the user finds a file, start the workers and load what the views need."""
+    pages = [name.partition(":")[0] for name in (*TABS.values(), *VIEWS.values())]
+    libraries = "fitbench.engine.data.files.sheets", "scipy.special"
+    Thread(target=lambda: [*map(import_module, (*pages, *libraries))], daemon=True).start()
+    window.state.workers.warm_up(window.state.recipe)
 
 
 def collect_garbage_in_this_thread(application: QApplication) -> None:

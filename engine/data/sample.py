@@ -6,9 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from fitbench.engine.arrays import Floats, Ints, Mask
-from fitbench.engine.data.table import Attribute, Table
-
-NO_CLASS = -1
+from fitbench.engine.data.table import NO_CLASS, Attribute, Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +28,10 @@ class Sample:
 
     def labelled(self) -> "Sample":
         """The rows that can teach: they have a class and some weight."""
+        if self.table.all_rows_teach:
+            return self
         teaches = (self.classes != NO_CLASS) & (self.weights > 0)
-        return self if teaches.all() else self.take(teaches)
+        return self.take(teaches)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -49,17 +49,16 @@ class Sample:
 
     @cached_property
     def classes(self) -> Ints:
-        column = self.column(self.table.class_index)
-        return np.fmax(column, NO_CLASS).astype(np.intp)
+        return self.table.classes.take(self.rows)
 
     @cached_property
     def weights(self) -> Floats:
-        return self.table.weights[self.rows]
+        return self.table.weights.take(self.rows)
 
     @cached_property
     def class_weights(self) -> Floats:
-        weights = np.bincount(self.classes - NO_CLASS, self.weights, len(self.labels) + 1)
-        return weights[1:].astype(float)
+        rows = self.labelled()
+        return np.bincount(rows.classes, rows.weights, len(self.labels)).astype(float)
 
     def column(self, index: int) -> Floats:
         return self.table.values[:, index][self.rows]

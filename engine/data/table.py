@@ -9,6 +9,8 @@ import numpy as np
 from fitbench.engine.arrays import Floats, Ints, Mask
 from fitbench.engine.errors import InputError
 
+NO_CLASS = -1
+
 
 class Kind(StrEnum):
     NUMERIC = "numeric"
@@ -73,6 +75,15 @@ class Table:
     @property
     def class_attribute(self) -> Attribute:
         return self.attributes[self.class_index]
+
+    @cached_property
+    def classes(self) -> Ints:
+        """Each row's label, for a nominal class."""
+        return np.fmax(self.values[:, self.class_index], NO_CLASS).astype(np.intp)
+
+    @cached_property
+    def all_rows_teach(self) -> bool:
+        return bool((self.classes != NO_CLASS).all() and self.weights.all())
 
     @cached_property
     def inputs(self) -> list[int]:

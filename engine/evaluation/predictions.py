@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from fitbench.engine.arrays import Floats, Ints, Mask
-from fitbench.engine.data.sample import NO_CLASS, Sample
+from fitbench.engine.data.sample import Sample
+from fitbench.engine.data.table import NO_CLASS
 from fitbench.engine.learners.base import Model
 
 
@@ -27,7 +28,7 @@ class Predictions:
 
     @classmethod
     def of(cls, model: Model, test: Sample, prior: Floats, split: int = 0) -> "Predictions":
-        test = test.take(test.classes != NO_CLASS)
+        test = test if test.table.all_rows_teach else test.take(test.classes != NO_CLASS)
         answer = model.predict(test)
         prior_errors = np.column_stack([2 * (1 - prior), 1 - 2 * prior + prior @ prior])
         return cls(
@@ -37,7 +38,7 @@ class Predictions:
             test.weights,
             answer.shares,
             answer.decisions,
-            prior_errors[test.classes],
+            prior_errors.take(test.classes, axis=0),
             np.full(len(test), prior.argmax()),
             answer.extras,
         )

@@ -32,11 +32,20 @@ def java_random_ints(bounds: Ints, seed: int) -> Ints:
 
 
 def shuffled(count: int, seed: int) -> Ints:
-    order = list(range(count))
-    partners = java_random_ints(np.arange(count, 1, -1), seed).tolist()
-    for row, partner in zip(range(count - 1, 0, -1), partners, strict=True):
-        order[row], order[partner] = order[partner], order[row]
-    return np.array(order, np.intp)
+    """Where each place, from the last down, is exchanged with a random one at or below it."""
+    places = np.arange(count)
+    partners = np.append(java_random_ints(places[:0:-1] + 1, seed), 0)[::-1][:count]
+    # A place ends with what its partner held then: its own row, or what the last exchange left.
+    keys = np.sort(partners * count + places)
+    visited, visitors = np.divmod(keys, max(count, 1))
+    is_last = np.append(True, visited[1:] != visited[:-1])[:count]
+    held = places.copy()  # by each place, just before its own turn
+    held[visited[is_last]] = visitors[is_last]
+    while not np.array_equal(further := held[held], held):
+        held = further
+    order = np.empty(count, np.intp)
+    order[visitors] = np.where(np.roll(is_last, -1), visited, held[np.roll(visitors, -1)])
+    return order
 
 
 def _grouped_by_class(rest: Ints, classes: Ints) -> Ints:
@@ -89,7 +98,10 @@ def held_out_share(sample: Sample, training_percent: float, seed: int) -> Ints:
 
 
 def positions_by_fold(fold: Ints) -> list[Ints]:
-    return np.split(np.argsort(fold, kind="stable"), np.cumsum(np.bincount(fold))[:-1])
+    return np.split(
+        np.argsort(fold.astype(np.min_scalar_type(fold.max())), kind="stable"),
+        np.cumsum(np.bincount(fold))[:-1],
+    )
 
 
 def without(sample: Sample, held_out: Ints) -> Sample:

@@ -20,6 +20,7 @@ from fitbench.engine.learners.majority import MajorityModel, prior
 MEAN_WEIGHT = 1, 100
 
 _LOADING = threading.Lock()  # threads that import one package by different doors can deadlock
+_loaded = set[str]()
 
 
 @dataclass(frozen=True)
@@ -89,11 +90,13 @@ class WrappedLearner(Learner):
 
 
 def load_libraries(*names: str) -> None:
-    with _LOADING:
-        for name in names:
-            import_module(name)
-        # Solvers are stopped early on purpose. `catch_warnings` is not safe among threads.
-        warnings.filterwarnings("ignore", module=r"sklearn\.", append=True)
+    if not _loaded.issuperset(names):
+        with _LOADING:
+            for name in names:
+                import_module(name)
+            _loaded.update(names)
+    # Solvers are stopped early on purpose. `catch_warnings` is not safe among threads.
+    warnings.filterwarnings("ignore", module=r"sklearn\.", append=True)
 
 
 def normalised(votes: Floats) -> Floats:

@@ -10,6 +10,7 @@ from fitbench.engine.arrays import Ints
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.learners.encoding import Scale, label_codes
 from fitbench.engine.learners.neighbours import KD_TREE_WIDTH
+from fitbench.engine.learners.wrapper import load_libraries
 
 Points = NDArray[np.float32]
 
@@ -70,6 +71,7 @@ class Space:
         if not (count := min(count, len(others) - is_among)):
             return rows[:, None]
         if not self.modes and len(self.scale.inputs) <= KD_TREE_WIDTH:
+            load_libraries("scipy.spatial")
             from scipy.spatial import KDTree
 
             ranks = range(1, count + 1 + is_among)

@@ -3,6 +3,7 @@
 import os
 import pickle
 import shutil
+import sys
 import tempfile
 import threading
 import weakref
@@ -19,8 +20,11 @@ from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from fitbench.engine.data.table import Table
 from fitbench.engine.errors import InputError
+from fitbench.engine.learners import LEARNERS
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.workers import ONE_THREAD, Job, Report, Workers, gather
+
+IDLE_SECONDS = 3  # by when a new worker has loaded what the current recipe needs
 
 
 class Processes(Workers):
@@ -106,3 +110,13 @@ def _start_worker(lifeline: Any, folder: str) -> None:
 
     threading.Thread(target=end_with_the_window, daemon=True).start()
     import fitbench.engine.runner  # noqa: F401 (loaded now, not during the first run)
+
+    sys.setswitchinterval(0.0005)  # so that a job hardly waits for the loading below
+    loader = threading.Timer(IDLE_SECONDS, _load_the_other_learners)
+    loader.daemon = True
+    loader.start()
+
+
+def _load_the_other_learners() -> None:
+    for learner in LEARNERS.values():
+        learner().warm_up()

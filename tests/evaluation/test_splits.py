@@ -40,6 +40,14 @@ def test_draws_follow_the_java_generator(bounds, seed):
     assert java_random_ints(np.array(bounds, int), seed).tolist() == list(java_draws(bounds, seed))
 
 
+@given(st.integers(0, 200), seeds)
+def test_a_shuffle_exchanges_each_place_with_a_drawn_one(count, seed):
+    order, bounds = list(range(count)), range(count, 1, -1)
+    for bound, partner in zip(bounds, java_draws(bounds, seed), strict=True):
+        order[bound - 1], order[partner] = order[partner], order[bound - 1]
+    assert shuffled(count, seed).tolist() == order
+
+
 def test_draws_continue_across_blocks():
     bounds = range(10_000, 1, -1)
     assert java_random_ints(np.array(bounds), 1).tolist() == list(java_draws(bounds, 1))

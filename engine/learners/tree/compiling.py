@@ -76,8 +76,7 @@ def _compile(keep: bool = True) -> None:
         register_jitable(forceinline=function.__name__ != "route", **_OPTIONS)(function)
     jit = numba.njit(nogil=True, cache=keep, **_OPTIONS)
     _compiled.update({function: jit(function) for function in kernels.KERNELS})
-    if not (_folder() / "ready").exists():
-        rehearse()
+    rehearse()
 
 
 def _is_on_disk() -> bool:

@@ -86,7 +86,8 @@ def _inputs(ground: Ground) -> Inputs:
     is_averaged |= not is_averaged.any()
     places = np.where(labels < 0, np.cumsum(labels < 0) - 1, codes.places[columns])
     in_sample, teaches = np.zeros((2, len(table)), np.uint8)
-    in_sample[ground.sample.rows] = teaches[ground.labelled.rows] = 1
+    if (labels < 0).any():  # only sorted lists and thresholds look at these
+        in_sample[ground.sample.rows] = teaches[ground.labelled.rows] = 1
     nominal = places[labels >= 0].astype(np.uint32), codes.cells, codes.cell_starts
     return Inputs(columns, labels, is_averaged, places, *nominal, in_sample, teaches)
 

@@ -1,5 +1,6 @@
 """The decision tree's settings, and which pruning they call for."""
 
+from copy import copy
 from typing import Any, Literal, Self
 from weakref import WeakKeyDictionary
 
@@ -150,7 +151,10 @@ class DecisionTree(Learner):
         gini, by_ratio = self.criterion == "gini", self.criterion == "gain-ratio"
         rules = Rules(float(self.min_leaf), gini, by_ratio, self.cut_penalty and not gini)
         if sample not in _grown or _grown[sample][0] != rules:
-            _grown[sample] = rules, Grown.of(Sample(sample.table, sample.rows), rules)
+            _grown[sample] = (
+                rules,
+                Grown.of(copy(sample), rules),
+            )  # a copy, or it would never be freed
         return _grown[sample][1]
 
     def _pruned(self, tree: Pruning, sample: Sample, held_out: Sample | None) -> Pruning:
@@ -178,7 +182,7 @@ class DecisionTree(Learner):
 
 
 def rehearse() -> None:
-    """Call every kernel once, so that all are compiled."""
+    """Call every kernel once, so that all are compiled or loaded."""
     attributes = Attribute("x"), Attribute("class", Kind.NOMINAL, ("low", "high"))
     values = np.asfortranarray([[row, row > 5] for row in range(12)], float)
     sample = Sample.of(Table("rehearsal", attributes, values, np.ones(12), 1))

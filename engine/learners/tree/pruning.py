@@ -22,6 +22,7 @@ from fitbench.engine.learners.tree.kernels.pruning import (
 from fitbench.engine.learners.tree.kernels.routing import Nodes, recount
 from fitbench.engine.learners.tree.structure import depths, leaf_labels, parents_of
 from fitbench.engine.learners.tree.verdicts import Verdict
+from fitbench.engine.learners.wrapper import load_libraries
 
 
 @dataclass(frozen=True)
@@ -154,6 +155,7 @@ def _blank_record(size: int) -> Record:
 
 def _chi_square_p_values(nodes: Nodes) -> Floats:
     """For each test, that branch and class are independent."""
+    load_libraries("scipy.special")
     from scipy.special import chdtrc
 
     size, counts = len(nodes.tests), nodes.counts

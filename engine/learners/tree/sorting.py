@@ -67,11 +67,13 @@ def _code(table: Table) -> Coded:
             f"A tree takes up to {ROW_MASK:,} rows, and {MOST_COUNTERS:,} labels × classes. "
             "Take a sample of the rows, or leave out the attributes with the most labels."
         )
-    classes = np.fmax(table.values[:, table.class_index], 0).astype(np.uint16)
-    cells = np.empty((len(table), len(nominal)), np.uint32)
-    for place, column in enumerate(nominal):
-        codes = np.fmin(table.values[:, column], labels[column])  # missing comes last
-        cells[:, place] = codes * class_count + cell_starts[place]
+    classes = table.classes.clip(min=0).astype(np.uint16)
+    cells = np.empty((len(nominal), len(table)), np.int32)
+    for codes, column in zip(cells, nominal, strict=True):  # missing comes last
+        np.fmin(table.values[:, column], labels[column], out=codes, casting="unsafe")
+    cells *= class_count
+    cells += cell_starts[:-1, None].astype(np.int32)
+    cells = np.ascontiguousarray(cells.T).view(np.uint32)
     whole = np.arange(len(table) + 1.0)
     xlogx = whole * np.log2(np.maximum(whole, 1))
     logs = xlogx, np.diff(xlogx, prepend=0)
@@ -89,7 +91,8 @@ def _sort(table: Table, classes: Array) -> Sorted:
     entry_starts, distinct_starts, crowds = np.zeros((3, len(numeric) + 1), np.int64)
     is_fine = np.zeros(len(numeric), bool)
     for column, is_numeric in enumerate(numeric):
-        listed, values = entries[:0], distinct[:0]
+        entry_starts[column + 1] = entry_starts[column]
+        distinct_starts[column + 1] = distinct_starts[column]
         if is_numeric:
             listed, values = _sort_column(table.values[:, column], tails)
             closest = np.diff(values / 2).min(initial=np.inf)  # halved, against overflow
@@ -97,12 +100,10 @@ def _sort(table: Table, classes: Array) -> Sorted:
             if closest <= GAP:
                 reach = np.searchsorted(values, values + GAP, side="right")
                 crowds[column] = (reach - np.arange(len(values))).max() - 1
-        for whole, starts, part in (
-            (entries, entry_starts, listed),
-            (distinct, distinct_starts, values),
-        ):
-            starts[column + 1] = starts[column] + len(part)
-            whole[starts[column] : starts[column + 1]] = part
+            entry_starts[column + 1] += len(listed)
+            distinct_starts[column + 1] += len(values)
+            entries[entry_starts[column] : entry_starts[column + 1]] = listed
+            distinct[distinct_starts[column] : distinct_starts[column + 1]] = values
     return Sorted(entries, entry_starts, distinct, distinct_starts, crowds, is_fine)
 
 

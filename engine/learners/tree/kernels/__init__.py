@@ -14,6 +14,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 SLACK = 1e-6  # "clearly greater" is by more than this
 OUT_OF_ROOM = -1
+INDEX = 2**63 - 1  # masking by this spares the check for a negative index
 
 KERNELS: list[Callable[..., Any]] = []
 

@@ -6,13 +6,12 @@ stacked in the two halves of one array, and children go in the half that their p
 
 from typing import NamedTuple
 
-from fitbench.engine.learners.tree.kernels import Array, kernel
+from fitbench.engine.learners.tree.kernels import INDEX, Array, kernel
 from fitbench.engine.learners.tree.kernels.routing import UNKNOWN, Nodes, Pile
 from fitbench.engine.learners.tree.kernels.splitting import MISSING_RANK, RANK_SHIFT, ROW_MASK
 
 GAP = 1e-5  # values no further apart than this count as equal
 TINY_SPAN = 1e-3
-_INDEX = 2**63 - 1  # masking by this spares the check for a negative index
 _BIN = 0  # the one place where the entries of leaves are dropped
 
 
@@ -129,9 +128,9 @@ def _deal_list(entries: Array, lists: Lists, pile: Pile, width: int) -> None:
         first, second, first_step, second_step = cursors[0], cursors[1], steps[0], steps[1]
         for entry in entries:
             branch = pile.branches[entry & ROW_MASK]
-            target[first & _INDEX] = target[second & _INDEX] = entry
-            first += first_step if branch != 1 else 0
-            second += second_step if branch != 0 else 0
+            target[first & INDEX] = target[second & INDEX] = entry
+            first += (branch - 1) >> 1 & first_step  # for 0 and UNKNOWN
+            second += branch & second_step  # for 1 and UNKNOWN
         cursors[0], cursors[1] = first, second
         return
     for entry in entries:

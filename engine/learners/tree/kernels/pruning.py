@@ -82,15 +82,20 @@ def _added_errors(weight: float, errors: float, z: float) -> float:
 @kernel
 def prune_by_estimate(nodes: Nodes, pile: Pile, record: Record, estimates: Estimates) -> int:
     """C4.5's pruning. On the stack, ~node waits for the node's children to be pruned."""
-    pile.stack[0], height = 0, 1
+    pile.stack[0], height, raised_at = 0, 1, len(pile.stack)
     while height:
         height -= 1
         node = pile.stack[height]
+        if height < raised_at:
+            raised_at = len(pile.stack)
         if node >= 0:
-            tally(pile, node, nodes.counts[node])
+            is_moved = height >= raised_at  # within a raised subtree, which has new rows
+            if is_moved:
+                tally(pile, node, nodes.counts[node])
             estimates.of_subtree[node] = estimated_errors(nodes.counts[node], estimates)
             if nodes.widths[node]:
-                if not route(nodes, pile, node):
+                needs_rows = is_moved or (estimates.raising and _has_grandchildren(nodes, node))
+                if needs_rows and not route(nodes, pile, node):
                     return OUT_OF_ROOM
                 pile.stack[height] = ~node
                 height = push_children(nodes, pile, node, height + 1)
@@ -99,9 +104,17 @@ def prune_by_estimate(nodes: Nodes, pile: Pile, record: Record, estimates: Estim
         if verdict == OUT_OF_ROOM:
             return OUT_OF_ROOM
         if verdict == RAISED:
-            pile.stack[height] = ~node
+            pile.stack[height], raised_at = ~node, min(raised_at, height)
             height += 1
     return 0
+
+
+@kernel
+def _has_grandchildren(nodes: Nodes, node: int) -> bool:
+    widths = 0
+    for child in range(nodes.firsts[node], nodes.firsts[node] + nodes.widths[node]):
+        widths += nodes.widths[child]
+    return widths > 0
 
 
 @kernel

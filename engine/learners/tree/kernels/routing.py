@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from fitbench.engine.learners.tree.kernels import OUT_OF_ROOM, SLACK, Array, kernel
+from fitbench.engine.learners.tree.kernels import INDEX, OUT_OF_ROOM, SLACK, Array, kernel
 
 UNKNOWN = -1
 
@@ -82,8 +82,7 @@ def _find_branches(nodes: Nodes, pile: Pile, node: int) -> int:
     width, unknown, known = nodes.widths[node], 0, 0.0
     for branch in range(width):
         pile.shares[branch], pile.cursors[branch] = 0, 0
-    for place in range(pile.starts[node], pile.ends[node]):
-        row = pile.rows[place]
+    for row in pile.rows[pile.starts[node] : pile.ends[node]]:
         pile.branches[row] = branch = branch_of(column[row], threshold, width)
         if branch == UNKNOWN:
             unknown += 1
@@ -106,7 +105,7 @@ def _find_branches(nodes: Nodes, pile: Pile, node: int) -> int:
 
 @kernel
 def _put(pile: Pile, branch: int, row: int, weight: float) -> None:
-    place = pile.cursors[branch]
+    place = pile.cursors[branch] & INDEX
     pile.rows[place], pile.weights[place], pile.cursors[branch] = row, weight, place + 1
 
 
@@ -124,8 +123,9 @@ def copy_rows(pile: Pile, start: int, end: int, target: int) -> int:
 def tally(pile: Pile, node: int, counts: Array) -> None:
     for label in range(len(counts)):
         counts[label] = 0
-    for place in range(pile.starts[node], pile.ends[node]):
-        counts[pile.classes[pile.rows[place]]] += pile.weights[place]
+    weights = pile.weights[pile.starts[node] :]
+    for place, row in enumerate(pile.rows[pile.starts[node] : pile.ends[node]]):
+        counts[pile.classes[row]] += weights[place]
 
 
 @kernel

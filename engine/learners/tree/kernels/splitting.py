@@ -15,7 +15,8 @@ MISSING_RANK = 1 << CLASS_SHIFT
 
 GAIN, SPLIT_INFORMATION, MIDPOINT, IS_CANDIDATE = range(4)  # the figures of one attribute's offer
 MOST_PER_SIDE = 25.0
-_BELOW = 32  # a tally packs a class's rows below the cut over those above it
+_BELOW = 32  # a tally packs a class's rows below the cut, plus one, over those above it
+_ONE_RANK = 1 << RANK_SHIFT
 _MOVE_UP = 1 - (1 << _BELOW)
 
 
@@ -120,7 +121,7 @@ def offer_numeric(
     known_entries, known, terms = _set_aside_missing(entries, here, rules.gini, bench)
     least = 0.1 * known / len(here.counts)
     least = rules.min_leaf if least <= rules.min_leaf + SLACK else min(least, MOST_PER_SIDE)
-    if here.size - (len(entries) - known_entries) < 2 * least - SLACK:
+    if not known_entries or here.size - (len(entries) - known_entries) < 2 * least - SLACK:
         return 0.0, 0.0, math.nan
     entries = entries[:known_entries]
     if here.whole and not rules.gini:
@@ -186,17 +187,21 @@ def _sweep_whole(entries: Array, known: int, terms: float, here: Here, bench: Be
     """Move the cut from the top down, and list each step in value. Gives their number."""
     table, rises, tallies = bench.xlogx, bench.xlogx_rises, bench.tallies
     for label in bench.present[: here.classes]:
-        tallies[label] = int(bench.known[label]) << _BELOW
-    steps = 0
-    for above in range(1, len(entries) + 1):
-        place = (len(entries) - above) & ROW_MASK  # masks spare the checks for a negative index
-        entry, at = entries[place], steps & ROW_MASK
-        label = entry >> CLASS_SHIFT & CLASS_MASK
+        tallies[label] = int(bench.known[label]) + 1 << _BELOW
+    steps, place, entry = 0, len(entries), entries[len(entries) - 1]
+    while place > 0:
+        place -= 1
+        following, at = entries[place - 1] if place > 0 else 0, steps & ROW_MASK
+        label = entry >> CLASS_SHIFT & CLASS_MASK  # masks spare the checks for a negative index
         tallies[label] = both = tallies[label] + _MOVE_UP
-        terms += rises[both & ROW_MASK] - rises[(both >> _BELOW) + 1 & ROW_MASK]
-        bench.impurities[at] = table[above] + table[(known - above) & ROW_MASK] - terms
-        bench.weights_above[at], bench.places[at] = above, place
-        steps += entry >> RANK_SHIFT != _rank_before(entries, place)  # cheaper than a branch
+        terms += rises[both & ROW_MASK] - rises[both >> _BELOW & ROW_MASK]
+        bench.impurities[at], bench.places[at] = terms, place
+        steps += (entry ^ following) >= _ONE_RANK  # cheaper than a branch
+        entry = following
+    for step in range(steps):
+        bench.weights_above[step] = above = (len(entries) - bench.places[step]) & ROW_MASK
+        sides = table[above] + table[(known - above) & ROW_MASK]
+        bench.impurities[step] = sides - bench.impurities[step]
     return steps
 
 
