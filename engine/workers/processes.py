@@ -65,7 +65,7 @@ class Processes(Workers):
             self.count,
             initializer=_start_worker,
             initargs=(self._lifeline, self._folder.name),
-            env=ONE_THREAD,
+            env=ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"},  # a sorted table is no leak
         )
         self.warm_up(recipe)
 

@@ -1,15 +1,19 @@
 """From a file to its text."""
 
+import codecs
 import gzip
 import re
+from collections import deque
 from pathlib import Path
+
+import numpy as np
 
 from fitbench.engine.data.files import limits
 from fitbench.engine.data.files.notes import Notes, quoted
 from fitbench.engine.errors import InputError
 from fitbench.engine.progress import Progress
 
-_CHUNK = 1 << 24
+_CHUNK = 1 << 20
 
 
 def read_bytes(path: Path, progress: Progress) -> bytes:
@@ -27,18 +31,41 @@ def read_bytes(path: Path, progress: Progress) -> bytes:
 
 def as_utf8(data: bytes, encoding: str | None, notes: Notes) -> bytes:
     """The text as UTF-8 with plain line ends, which is what the parsers take."""
-    if encoding or not data.isascii():
-        data = _decoded(data, encoding, notes).removeprefix("\ufeff").encode()
+    if encoding or not _is_utf8(data):
+        data = _decoded(data, encoding, notes).encode()
+    data = data.removeprefix(codecs.BOM_UTF8)
     if b"\0" in data:
         raise InputError("It is not text. If it should be, name its encoding, such as utf-16-le.")
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
-def _decoded(data: bytes, encoding: str | None, notes: Notes) -> str:
+def _is_utf8(data: bytes) -> bool:
+    """Piece by piece, as one long call would hold up the window."""
     try:
-        return data.decode(encoding or "utf-8")  # valid UTF-8 is never anything else
-    except (LookupError, ValueError):
-        if encoding:
+        deque(
+            codecs.iterdecode(
+                (data[at : at + _CHUNK] for at in range(0, len(data), _CHUNK)), "utf-8"
+            ),
+            0,
+        )
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def count_lines(data: bytes, start: int = 0) -> int:
+    codes = np.frombuffer(data, np.uint8)
+    return sum(
+        int(np.count_nonzero(codes[at : at + _CHUNK] == ord("\n")))
+        for at in range(start, len(data), _CHUNK)
+    )
+
+
+def _decoded(data: bytes, encoding: str | None, notes: Notes) -> str:
+    if encoding:
+        try:
+            return data.decode(encoding)
+        except (LookupError, ValueError):
             raise InputError(f"It is not {quoted(encoding)} text. Name another encoding.") from None
     from charset_normalizer import from_bytes
 

@@ -14,6 +14,7 @@ from fitbench.engine.data.files.arff.header import read_header
 from fitbench.engine.data.files.arff.rows import read_rows
 from fitbench.engine.data.files.notes import Notes, listed
 from fitbench.engine.data.files.roles import looks_like_id
+from fitbench.engine.data.files.text import count_lines
 from fitbench.engine.data.table import Table
 
 BLOCK_BYTES = 1 << 21
@@ -47,7 +48,7 @@ def read_arff(name: str, data: bytes, notes: Notes, advance: Callable[[float], N
 
 def _most_rows(data: bytes, start: int, width: int) -> int:
     """Exact for a regular file, whose values then need no copying."""
-    most = data.count(b"\n", start) + 1 - data.startswith(b"\n", start) - data.endswith(b"\n")
+    most = count_lines(data, start) + 1 - data.startswith(b"\n", start) - data.endswith(b"\n")
     if most * width > limits.MAX_CELLS:
         most -= sum(1 for _ in re.compile(rb"\n(?=[\n%])").finditer(data, start + 1))
     limits.check_shape(most, width)

@@ -86,7 +86,7 @@ class Interpreter:
                 self._sheet.lines[rows[odd]].tolist(),
             )
             return Kind.TEXT
-        is_whole = not kind and read.kind is Kind.NUMERIC and not (read.values % 1).any()
+        is_whole = not kind and read.kind is Kind.NUMERIC and not (read.values[:100] % 1).any()
         if is_whole and pc.any(pc.match_substring_regex(texts, _CODE)).as_py():
             if not is_class and not looks_like_id(name):
                 self._notes.add(f"{quoted(name)} holds codes, not quantities, so it {_WAY_BACK}")

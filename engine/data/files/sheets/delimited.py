@@ -22,6 +22,7 @@ from fitbench.engine.data.files.sheets.layout import (
     find_header,
     sheet_of,
 )
+from fitbench.engine.data.files.text import count_lines
 from fitbench.engine.data.table import Table
 from fitbench.engine.errors import InputError
 
@@ -47,7 +48,7 @@ def delimited_sheet(
     if not options.separator and dialect.separator == " ":
         notes.add("Took spaces to separate the values")
     header = find_header(_records(data, dialect, advance), options, notes, like)
-    limits.check_shape(data.count(b"\n") - header.last_line, len(header.names))
+    limits.check_shape(count_lines(data) - header.last_line, len(header.names))
     cells = _in_bulk(data, dialect, header, advance) if len(data) > BULK_BYTES else None
     cells = cells or columns_of(_records(data, dialect, advance), header, notes)
     return replace(sheet_of(*cells, header, notes), separator=dialect.separator)
@@ -95,13 +96,14 @@ def _in_bulk(
     data: bytes, dialect: Dialect, header: Header, advance: Callable[[float], None]
 ) -> tuple[pa.Table, Ints] | None:
     """Arrow's parser, for rows that are one line each and all of one width."""
-    if dialect.separator == " " or f"{dialect.separator} {dialect.quote}".encode() in data:
+    quote, gap = dialect.quote.encode(), f"{dialect.separator} ".encode()
+    if dialect.separator == " " or (quote in data and gap + quote in data):
         return None
     records = _records(data, dialect, advance)
     line, cells = next(
         (each for each in records if each[0] > header.last_line and each[1]), (0, [])
     )
-    limits.check_shape(data.count(b"\n") - line, len(cells))
+    limits.check_shape(count_lines(data) - line, len(cells))
     if len(cells) < max(len(header.names), 1) or not dialect.separator.isascii():
         return None
     types, batches = {str(at): pa.string() for at in range(len(cells))}, []
@@ -121,6 +123,6 @@ def _in_bulk(
             advance(min(len(batches) * (1 << 22) / len(data), 1))
     except pa.ArrowInvalid:
         return None
-    lines = np.arange(line, data.count(b"\n") + 1 + (not data.endswith(b"\n")))
+    lines = np.arange(line, count_lines(data) + 1 + (not data.endswith(b"\n")))
     table = pa.Table.from_batches(batches)
     return (table, lines) if len(table) == len(lines) else None

@@ -29,6 +29,9 @@ class Spelling:
 
 def best_spellings(texts: pa.Array, kind: Kind | None) -> list[Spelling]:
     """Those that read the most cells. More than one means that they disagree."""
+    spread = texts.take(np.arange(0, len(texts), 1 + len(texts) // 1000))
+    if not kind and not pc.any(pc.match_substring_regex(spread, r"\d")).as_py():
+        return []
     found = [] if kind is Kind.DATE else _numbers(texts)
     if kind is not Kind.NUMERIC and 2 * max((each.fitting for each in found), default=0) <= len(
         texts
@@ -45,8 +48,11 @@ def best_spellings(texts: pa.Array, kind: Kind | None) -> list[Spelling]:
 
 def _numbers(texts: pa.Array) -> list[Spelling]:
     with suppress(pa.ArrowInvalid):  # the usual column, which needs no patterns
+        texts[:_PROBES].cast(pa.float64())  # a long cast fails slowly
         values = texts.cast(pa.float64()).to_numpy()
-        if not pc.any(pc.match_substring(texts, ".")).as_py():
+        if not any(
+            pc.any(pc.match_substring(part, ".")).as_py() for part in (texts[:_PROBES], texts)
+        ):
             return [Spelling(Kind.NUMERIC, "", values)]
         if not pc.all(pc.match_substring_regex(texts[:1000], _pattern(",", "."))).as_py():
             return [Spelling(Kind.NUMERIC, ".", values)]
