@@ -75,6 +75,11 @@ def main(path: Path, folder: Path) -> None:
         window.projects.path = project
         window.projects.save()
 
+    def cancel() -> None:
+        """Until the next task in the queue has run, which is when the workers have been stopped."""
+        window.status.cancel()
+        window.state.tasks.queue(lambda _: None, lambda _: None)
+
     steps: dict[str, Callable[[], object]] = {
         "Open, with figures and checks": lambda: user.open(path),
         "Data table": lambda: user.go("Data"),
@@ -93,8 +98,14 @@ def main(path: Path, folder: Path) -> None:
         "Reopen it": lambda: user.open(project),
     }
     found = {name: user.time(action) for name, action in steps.items()}
+    user.go("Classify")
+    user.type("Repeats", "100")
+    user.click("Start", wait=False)
+    user.pause(0.3)
+    found["Cancel"] = user.time(cancel)
+    user.type("Repeats", "1")
     if user.state.table.values.size < 10**5:
-        user.go("Classify")
+        user.pause(8)
         found["Fifty runs"] = memory_growth(user)
         user.choose("HBA", "Balanced")
         found["Start: Tree-HBA"] = user.time(lambda: user.click("Start"))

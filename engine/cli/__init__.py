@@ -37,7 +37,11 @@ def main(arguments: Sequence[str]) -> int:
         return commands[options.command](options)
     except InputError as error:
         _complain(error)
-        return 1
+    except MemoryError:
+        _tell("fitbench: there is not enough memory. Use fewer rows, attributes or --jobs.")
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        sys.stdout = io.StringIO()
+    return 1
 
 
 def _describe(options: Namespace) -> int:

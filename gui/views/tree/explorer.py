@@ -2,23 +2,20 @@
 
 from functools import partial
 
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLineEdit, QStackedLayout
 
 from fitbench.engine.learners.base import Description
 from fitbench.engine.learners.tree.learner import DecisionTree
-from fitbench.engine.learners.tree.structure import Tree
-from fitbench.engine.overfitting.pruning import compare_pruning, describe_tree, strength_of
+from fitbench.engine.overfitting.pruning import describe_tree, strength_of
 from fitbench.engine.overfitting.tuning import Tuning
-from fitbench.engine.reports.grid import Grid
 from fitbench.engine.reports.numbers import percent
 from fitbench.engine.reports.predictions import RowSet
-from fitbench.engine.reports.trees import dot, rules_grid
 from fitbench.engine.result import Result
-from fitbench.engine.saving import write_text
 from fitbench.gui.state import State
-from fitbench.gui.views.base import RunView, View
+from fitbench.gui.views.base import RunView
+from fitbench.gui.views.tree.methods import MethodsPane
 from fitbench.gui.views.tree.pane import TreePane
+from fitbench.gui.views.tree.rules import RulesPane
 from fitbench.gui.widgets.basic import (
     Card,
     ElidedLabel,
@@ -34,9 +31,7 @@ from fitbench.gui.widgets.basic import (
     split,
     tabbed,
 )
-from fitbench.gui.widgets.dialogs import ask_to_save
 from fitbench.gui.widgets.grid import GridView
-from fitbench.gui.widgets.sorted_grid import SortedGrid
 
 
 class TreeExplorer(RunView):
@@ -155,57 +150,3 @@ class TreeExplorer(RunView):
     def _grow(self) -> None:
         assert self.state.selected
         self.state.repeat(self.state.selected, learner=DecisionTree())
-
-
-class RulesPane(View):
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
-        self._tree: Tree | None = None
-        self._table = SortedGrid("Rules")
-        self._table.elastic, self._table.cells.text_columns = True, 2
-        copy = link("Copy DOT", self._copy_dot, "Copy the tree in Graphviz's language")
-        save = link("Save DOT…", self._save_dot, "Save the tree in Graphviz's language")
-        self.setLayout(
-            column(Card("One rule for each leaf", self._table, copy, save, *self._table.tools()))
-        )
-
-    def show_tree(self, tree: Tree) -> None:
-        self._tree = tree
-        self.invalidate()
-
-    def refresh(self) -> None:
-        if self._tree:
-            self.state.tasks.compute(self, partial(rules_grid, self._tree), self._table.show_rows)
-
-    def _copy_dot(self) -> None:
-        if tree := self._tree:
-            self.state.tasks.start(lambda _: dot(tree), QGuiApplication.clipboard().setText)
-
-    def _save_dot(self) -> None:
-        if (tree := self._tree) and (
-            path := ask_to_save(self, "Save DOT", "tree", {".dot": "Graphviz"})
-        ):
-            self.state.tasks.start(
-                lambda _: write_text(path, dot(tree)),
-                lambda _: self.state.told.emit(f"Saved {path}"),
-            )
-
-
-class MethodsPane(View):
-    def __init__(self, state: State) -> None:
-        super().__init__(state, state.selection_changed, state.studied)
-        self._table, self._faces = GridView("Pruning methods"), QStackedLayout(self)
-        self._table.verticalHeader().setDefaultSectionSize(23)
-        text = label("Each way of pruning, on this run's data and folds.", "muted")
-        self._faces.addWidget(placeholder(text, button("Compare all methods", self._compare)))
-        self._faces.addWidget(Card("Pruning methods", self._table, *self._table.tools()))
-
-    def refresh(self) -> None:
-        grid = self.state.selected and self.state.selected.studies.get("pruning")
-        self._faces.setCurrentIndex(int(bool(grid)))
-        if isinstance(grid, Grid):
-            self._table.show_grid(grid)
-
-    def _compare(self) -> None:
-        if result := self.state.selected:
-            self.state.study(result, "pruning", partial(compare_pruning, result))

@@ -14,14 +14,8 @@ from fitbench.engine.arrays import Ints
 from fitbench.engine.data.files import limits
 from fitbench.engine.data.files.notes import Notes
 from fitbench.engine.data.files.options import SEPARATORS, ReadOptions
-from fitbench.engine.data.files.sheets.layout import (
-    Header,
-    Record,
-    Sheet,
-    columns_of,
-    find_header,
-    sheet_of,
-)
+from fitbench.engine.data.files.sheets.header import Header, Record, find_header
+from fitbench.engine.data.files.sheets.layout import Sheet, columns_of, sheet_of
 from fitbench.engine.data.files.text import count_lines
 from fitbench.engine.data.table import Table
 from fitbench.engine.errors import InputError

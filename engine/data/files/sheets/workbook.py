@@ -12,13 +12,8 @@ from fitbench.engine.data.files import limits
 from fitbench.engine.data.files.matching import positions
 from fitbench.engine.data.files.notes import Notes, listed, quoted
 from fitbench.engine.data.files.options import ReadOptions
-from fitbench.engine.data.files.sheets.layout import (
-    Record,
-    Sheet,
-    columns_of,
-    find_header,
-    sheet_of,
-)
+from fitbench.engine.data.files.sheets.header import Record, find_header
+from fitbench.engine.data.files.sheets.layout import Sheet, columns_of, sheet_of
 from fitbench.engine.data.table import Table
 from fitbench.engine.errors import InputError
 
