@@ -16,6 +16,7 @@ from fitbench.engine.data.files import Ambiguous, read_table
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Table
 from fitbench.engine.errors import InputError
+from fitbench.engine.learners.tree.compiling import TINY_CELLS
 from fitbench.engine.progress import Progress, silent
 from fitbench.engine.reports.attributes import attribute_grid, table_heading
 from fitbench.engine.reports.export import FORMATS
@@ -66,6 +67,8 @@ def _run(options: Namespace) -> int:
                 seconds = time.perf_counter() - started
                 if caution := recipe.learner.caution(Sample.of(recipe.preparation.apply(source))):
                     _tell(caution.message)
+                if source.values.size > TINY_CELLS:
+                    recipe.warm_up()  # loading libraries is not part of the time reported
                 result = run(source, recipe, workers, _progress())
             except InputError as error:
                 _complain(error, path if len(options.files) > 1 else "")

@@ -1,5 +1,7 @@
 """A neural network with one hidden layer."""
 
+import threading
+from contextlib import nullcontext
 from dataclasses import dataclass
 from math import ceil, sqrt
 from typing import Any, Literal
@@ -18,6 +20,10 @@ FULL_BATCH_ROWS = 5_000  # up to here L-BFGS does better in the same time than A
 FULL_BATCH_PASSES = 60
 BATCH, UPDATES, FEWEST_PASSES = 256, 2_500, 3
 STEP_SIZE = 0.005
+SMALL_CELLS = 50_000
+
+# A small fit is mostly Python: threads that take turns finish sooner than threads that compete.
+_TURN = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -94,5 +100,7 @@ class NeuralNetwork(WrappedLearner):
                 batch_size=BATCH,
                 learning_rate_init=STEP_SIZE,
             )
-        network.fit(training.encoder.complete(training.sample), training.classes, training.weights)
+        encoded = training.encoder.complete(training.sample)
+        with _TURN if rows * encoded.shape[1] < SMALL_CELLS else nullcontext():
+            network.fit(encoded, training.classes, training.weights)
         return NetworkModel(training.encoder, network)

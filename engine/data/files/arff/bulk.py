@@ -62,8 +62,16 @@ def fill(table: pa.Table, fields: list[Field], values: Floats) -> bool:
     return True
 
 
+def _viewed(array: pa.Array, kind: type) -> np.ndarray:
+    """Arrow's own conversion would import pandas, which takes as long as a million rows do."""
+    return np.frombuffer(array.buffers()[1] or b"", kind)[array.offset :][: len(array)]
+
+
 def _numbers(array: pa.Array) -> Floats | None:
-    numbers = array.to_numpy(zero_copy_only=False)
+    numbers = _viewed(array, np.float64)
+    if array.null_count:
+        bits = np.unpackbits(np.frombuffer(array.buffers()[0], np.uint8), bitorder="little")
+        numbers = np.where(bits[array.offset :][: len(array)], numbers, np.nan)
     return None if np.isinf(numbers).any() else numbers
 
 
@@ -79,4 +87,4 @@ def _decoded(array: pa.Array, field: Field) -> Floats | None:
             return None
         if word in field.mended:
             return None
-    return np.array(known, float)[array.indices.to_numpy()]
+    return np.array(known, float)[_viewed(array.indices, np.int32)]
