@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from fitbench.engine.examples import examples
 from fitbench.engine.learners.tree.learner import METHODS
+from fitbench.gui.widgets.basic import Card
 
 
 def test_teaching_overfitting(user, tmp_path):
@@ -32,7 +33,7 @@ def test_teaching_overfitting(user, tmp_path):
     user.answer_file_dialog(tmp_path / "figure.png")
     user.click("Export…", card="Fitting graph")
     assert QImage(str(tmp_path / "figure.png")).width() > 800
-    user.click_plot("Fitting graph", *user.find("Fitting graph").parent().parent().points[2])
+    user.click_plot("Fitting graph", *user.find("Fitting graph", Card).points[2])
     assert user.find("Most nodes").value() == 5
 
 
