@@ -40,7 +40,7 @@ def predict_file(
         raise InputError(f"{path.name} has no rows to classify.")
     job = _fit_and_predict, result.table, result.recipe, prepared
     ((prediction, on_training),) = workers.run([job], lambda _: progress("Training on all rows", 0))
-    notes = new.notes
+    notes = prepared.notes
     if changed := int(np.count_nonzero(on_training != result.training_decisions)):
         notes += (
             "Fitted again, the model differs from the stored one on "

@@ -89,11 +89,7 @@ class ImportDialog(Dialog):
         titles = ["Row", *(f"{each.name}\n{each.kind}" for each in table.attributes), "Weight"]
         grid = data_listing(table).grid()
         self._preview.show_grid(replace(grid, header=titles[: len(grid.header)]))
-        declared = "An ARFF file declares its own layout and types, so only the encoding applies."
-        notes = [declared] * self._path.name.lower().endswith((".arff", ".arff.gz")) + [
-            *table.notes
-        ]
-        self._notes.setText("\n".join(f"• {note}" for note in notes) or "Nothing.")
+        self._notes.setText("\n".join(f"• {note}" for note in table.notes) or "Nothing.")
         self._column.offer(
             [each.name for each in table.attributes],
             min(max(self._column.currentIndex(), 0), len(table.attributes) - 1),

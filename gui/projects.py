@@ -39,11 +39,13 @@ class Projects(QObject):
         self._window, self._state = window, state
         self.path: Path | None = None
         self._edits = self._saved_edits = 0
+        self._data_path = ""
         self._backup: tuple[Path, QLockFile] | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.back_up)
         for signal in (state.runs_changed, state.recipe_changed, state.studied):
             signal.connect(self._note_edit)
+        state.data_changed.connect(self._leave_project)
 
     @property
     def has_unsaved_work(self) -> bool:
@@ -73,13 +75,18 @@ class Projects(QObject):
     def open(self, path: Path) -> None:
         self.when_safe(partial(self._load, path, partial(self._adopt, path)))
 
+    @property
+    def would_lose_work(self) -> bool:
+        return self.has_unsaved_work or (self._state.tasks.busy and self._state.table is not None)
+
     def when_safe(self, go_on: Callable[[], object]) -> None:
         """At once, or after asking what to do with unsaved work."""
-        if not self.has_unsaved_work:
+        if not self.would_lose_work:
             go_on()
             return
         buttons = Button.Save | Button.Discard | Button.Cancel
         question = "Save your runs and filters as a project first?"
+        question += "\nThe work that is still running will be lost." * self._state.tasks.busy
         box = QMessageBox(
             QMessageBox.Icon.Question, "Unsaved work", question, buttons, self._window
         )
@@ -180,6 +187,13 @@ class Projects(QObject):
                 path.unlink(missing_ok=True)  # the work was saved or given up meanwhile
 
         return write
+
+    def _leave_project(self) -> None:
+        """Other data is never saved over a project without asking."""
+        assert self._state.source is not None
+        if self._data_path != (path := self._state.source.reading.path):
+            self.path, self._data_path = None, path
+            self.changed.emit()
 
     def _note_edit(self) -> None:
         self._edits += 1

@@ -15,7 +15,7 @@ from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.predictions import RowSet
 from fitbench.engine.result import Result, titles
 from fitbench.engine.runner import run
-from fitbench.engine.workers import Workers, core_count
+from fitbench.engine.workers import Job, Workers, core_count
 from fitbench.engine.workers.cluster import Cluster
 from fitbench.gui.tasks import OnFailure, Tasks
 
@@ -66,10 +66,13 @@ class State(QObject):
         return self._cluster if address else self.workers
 
     def set_data(self, source: Table, preparation: Preparation, table: Table) -> None:
+        """Undo brings the earlier data back if any work went into preparing it."""
         self.tasks.forget(self.history)
-        self.history.clear()
-        self.source = source
-        self._show_prepared(preparation, table)
+        if self.source is not None and self.recipe.preparation != Preparation():
+            self.history.push(_Step(f"Open {source.name}", self, source, preparation, table))
+        else:
+            self.history.clear()
+            self._show_prepared(source, preparation, table)
 
     def prepare(
         self,
@@ -87,13 +90,13 @@ class State(QObject):
             (failed or self.tasks.failed.emit)(error)
 
         def accept(table: Table) -> None:
-            self.history.push(_Step(action, self, preparation, table))
+            self.history.push(_Step(action, self, source, preparation, table))
             then()
 
         self.tasks.start(lambda _: preparation.apply(source), accept, refuse, self.history)
 
-    def _show_prepared(self, preparation: Preparation, table: Table) -> None:
-        self.table, costs = table, self.recipe.costs
+    def _show_prepared(self, source: Table, preparation: Preparation, table: Table) -> None:
+        self.source, self.table, costs = source, table, self.recipe.costs
         if costs and not costs.fits(table.class_attribute.labels):
             costs = costs.changed(table=None)
         self.edit_recipe(preparation=preparation, costs=costs)
@@ -109,29 +112,34 @@ class State(QObject):
         if result.source is not self.source:
             self.set_data(result.source, result.recipe.preparation, result.table)
         elif result.recipe.preparation != self.recipe.preparation:
-            self.history.push(_Step("Use settings", self, result.recipe.preparation, result.table))
+            self.history.push(
+                _Step("Use settings", self, result.source, result.recipe.preparation, result.table)
+            )
         self.edit_recipe(**dict(result.recipe))
 
     def repeat(self, result: Result, **changes: Any) -> None:
         """Take up a run's settings with some changes, and start."""
         self.use_settings_of(result)
         self.edit_recipe(**changes)
-        self.start()
+        self.start(like=result)
 
     def start(
         self,
         recipe: Recipe | None = None,
         failed: OnFailure | None = None,
         then: Callable[[Result], None] | None = None,
-        source: Table | None = None,
+        like: Result | None = None,
     ) -> None:
-        """Queue a run. It keeps the data and recipe of this moment, whatever changes later."""
-        source = self.source if source is None else source
+        """Queue a run. It keeps the data and recipe of this moment, whatever changes later.
+
+        With `like`, it has that run's data and test file.
+        """
+        source, tested = (like.source, like.tested) if like else (self.source, None)
         workers, chosen = self.fold_workers, recipe or self.recipe
         assert source is not None
 
         def work(progress: Progress) -> Result:
-            return run(source, chosen, workers, progress)
+            return run(source, chosen, workers, progress, tested)
 
         def add(result: Result) -> None:
             self.runs.append(result)
@@ -159,13 +167,25 @@ class State(QObject):
             result.studies[key] = outcome
             self.studied.emit()
 
-        self.tasks.queue(partial(work, self.fold_workers), keep, failed, owner=(result, key))
+        if not self.tasks.is_working_for((result, key)):
+            self.tasks.queue(partial(work, self.fold_workers), keep, failed, owner=(result, key))
+
+    def preview(
+        self, owner: object, activity: str, jobs: Sequence[Job], done: Callable[[list[Any]], None]
+    ) -> None:
+        """Queue what a view needs from the local workers. Of an owner's requests, the last counts."""
+        workers = self.workers
+
+        def work(progress: Progress) -> list[Any]:
+            return workers.run(jobs, lambda count: progress(activity, count / len(jobs)))
+
+        self.tasks.queue(work, done, owner=owner)
 
     def restore(self, source: Table, table: Table, recipe: Recipe, runs: Sequence[Result]) -> None:
         """Replace everything, as a project has it."""
         self.tasks.cancel()
         self.runs, self.selected, self.rows = list(runs), runs[-1] if runs else None, None
-        self.recipe = recipe
+        self.source, self.recipe = None, recipe
         self.set_data(source, recipe.preparation, table)
         self.runs_changed.emit()
         self.selection_changed.emit()
@@ -188,10 +208,9 @@ class State(QObject):
         self.show_page("Predictions")
 
     def delete(self, result: Result) -> None:
-        self.runs.remove(result)
-        if result is self.selected:
-            self.select(self.runs[-1] if self.runs else None)
-        self.runs_changed.emit()
+        self.tasks.forget_all(lambda owner: isinstance(owner, tuple) and owner[0] is result)
+        self.history.push(_Deletion(self, result))
+        self.told.emit("Deleted the run. Ctrl+Z brings it back.")
 
     def close(self) -> None:
         self.tasks.close()
@@ -201,16 +220,38 @@ class State(QObject):
 
 
 class _Step(QUndoCommand):
-    """Undoing and redoing both exchange the state's preparation with the one kept here."""
+    """Undoing and redoing both exchange the state's data with the data kept here."""
 
-    def __init__(self, text: str, state: State, preparation: Preparation, table: Table) -> None:
+    def __init__(
+        self, text: str, state: State, source: Table, preparation: Preparation, table: Table
+    ) -> None:
         super().__init__(text)
-        self._state, self._other = state, (preparation, table)
+        self._state, self._other = state, (source, preparation, table)
 
     def redo(self) -> None:
-        assert self._state.table is not None
-        shown, self._other = self._other, (self._state.recipe.preparation, self._state.table)
-        self._state._show_prepared(*shown)
+        state = self._state
+        assert state.source is not None and state.table is not None
+        shown, self._other = self._other, (state.source, state.recipe.preparation, state.table)
+        state.tasks.forget(state.history)
+        state._show_prepared(*shown)
 
     def undo(self) -> None:
         self.redo()
+
+
+class _Deletion(QUndoCommand):
+    def __init__(self, state: State, result: Result) -> None:
+        super().__init__("Delete a run")
+        self._state, self._result, self._place = state, result, state.runs.index(result)
+
+    def redo(self) -> None:
+        state = self._state
+        state.runs.remove(self._result)
+        if self._result is state.selected:
+            state.select(state.runs[-1] if state.runs else None)
+        state.runs_changed.emit()
+
+    def undo(self) -> None:
+        self._state.runs.insert(self._place, self._result)
+        self._state.select(self._result)
+        self._state.runs_changed.emit()

@@ -95,6 +95,12 @@ class Tasks(QObject):
     def forget(self, owner: object) -> None:
         self._keep([task for task in self._live if task.owner is None or task.owner != owner])
 
+    def forget_all(self, is_unwanted: Callable[[object], bool]) -> None:
+        self._keep([task for task in self._live if not is_unwanted(task.owner)])
+
+    def is_working_for(self, owner: object) -> bool:
+        return any(task.owner == owner for task in self._live)
+
     def close(self) -> None:
         self._keep([])
         self._queue.shutdown(cancel_futures=True)

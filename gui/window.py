@@ -83,7 +83,7 @@ class Window(QMainWindow):
         self.opener.open(Path(event.mimeData().urls()[0].toLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.projects.has_unsaved_work and not self.may_close:
+        if self.projects.would_lose_work and not self.may_close:
             event.ignore()
             self.projects.when_safe(self._close_anyway)
             return

@@ -18,6 +18,7 @@ from fitbench.engine.data.table import Table
 from fitbench.engine.errors import InputError
 from fitbench.engine.learners.tree.compiling import TINY_CELLS
 from fitbench.engine.progress import Progress, silent
+from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.attributes import attribute_grid, table_heading
 from fitbench.engine.reports.export import FORMATS
 from fitbench.engine.reports.record import record, table_record
@@ -161,6 +162,12 @@ def _write(text: str, options: Namespace) -> None:
 
 def _refuse_to_overwrite_data(options: Namespace) -> None:
     inputs = [*(options.files or ()), options.test, getattr(options, "project", None)]
+    if options.recipe:
+        test = Recipe.read(options.recipe).test
+        inputs += [
+            None if options.recipe.startswith("{") else options.recipe,
+            getattr(test, "path", None),
+        ]
     taken = {Path(path).resolve() for path in inputs if path}
     for key in ("save", "output"):
         if path := getattr(options, key):

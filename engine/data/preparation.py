@@ -11,10 +11,12 @@ import numpy as np
 from pydantic import Field, field_validator
 
 from fitbench.engine.data.files import ReadOptions, read_like
+from fitbench.engine.data.files.roles import grouped
 from fitbench.engine.data.filters import AnyFilter
-from fitbench.engine.data.filters.base import Filter, Step, with_use
-from fitbench.engine.data.filters.columns import ChangeType
+from fitbench.engine.data.filters.base import Filter, Step, with_columns, with_use
+from fitbench.engine.data.filters.columns import BinClass, ChangeType
 from fitbench.engine.data.filters.learned import ColumnFilter
+from fitbench.engine.data.filters.rows import RemoveRows
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Kind, Table
 from fitbench.engine.errors import InputError
@@ -82,16 +84,28 @@ class Preparation(Settings):
         new = replace(new, class_index=new.index_of(target))
         width = len(source.attributes)
         known = replace(new, attributes=new.attributes[:width], values=new.values[:, :width])
+        if not needs_class:  # it may hold a placeholder
+            blank = source.attributes[new.class_index], np.full(len(new), np.nan)
+            known = with_columns(known, {new.class_index: blank})
         return new, _through(steps, known)
 
     def _prepare(self, source: Table) -> tuple[Table, list[Step]]:
         if (known := _prepared.get(source)) and known[0] == self:
             return known[1:]
         fixed = [each for each in self.filters if not each.learns]
-        table, steps = self._with_roles(source), list[Step]([self._with_roles])
-        for stage in self._made_nominal(source), fixed:
+        table = self._with_roles(source)
+        target, group = table.class_index, table.group_index
+        in_use = {at: each.in_use for at, each in enumerate(table.attributes)}
+        steps: list[Step] = [
+            lambda new: replace(with_use(new, in_use), class_index=target, group_index=group)
+        ]
+        needs_numbers = any(
+            isinstance(each, BinClass) or (isinstance(each, RemoveRows) and each.test in "<≤>≥")
+            for each in fixed
+        )
+        for stage, converts in (self._made_nominal(source), not needs_numbers), (fixed, True):
             table, taken = _fitted(stage, table)
-            table, last = _fitted(_class_as_labels(table), table)
+            table, last = _fitted(_class_as_labels(table) if converts else [], table)
             steps += taken + last
         left_out = {
             at: False
@@ -123,11 +137,24 @@ class Preparation(Settings):
             assert source.group_index is not None
             is_input = self.in_use.get(source.attributes[source.group_index].name)
             group_index = None if is_input else source.group_index
-        return replace(table, class_index=class_index, group_index=group_index)
+        table = replace(table, class_index=class_index, group_index=group_index)
+        if (
+            class_index != source.class_index
+            and not (last := table.attributes[source.class_index]).in_use
+            and last.name not in self.in_use
+        ):
+            note = f"“{last.name}” is like an ID, so it is left out of learning; tick it to use it."
+            table = replace(table, notes=(*table.notes, note))
+            return grouped(table) if self.group is None and group_index is None else table
+        return table
 
 
 def _class_as_labels(table: Table) -> list[Filter]:
-    """A class of a few whole numbers is simply a class."""
+    """A class of a few whole numbers, or of a few codes, is simply a class."""
+    if table.class_attribute.kind is Kind.TEXT and 1 < len(table.class_attribute.labels) <= min(
+        FEW_NUMBERS, len(table) / 2
+    ):
+        return [ChangeType(name=table.class_attribute.name)]
     if table.class_attribute.kind is not Kind.NUMERIC:
         return []
     numbers = np.unique(table.values[:, table.class_index])

@@ -50,6 +50,8 @@ class Reading:
     options: str = "{}"  # what the user overruled, as JSON
     spellings: tuple[tuple[str, str], ...] = ()  # columns, each with its decimal mark or date order
     sheets: tuple[str, ...] = ()  # those that a workbook offers
+    separator: str = ""
+    has_header: bool = True
 
 
 @dataclass(frozen=True, eq=False)

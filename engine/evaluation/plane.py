@@ -8,6 +8,7 @@ import numpy as np
 from fitbench.engine.arrays import Floats
 from fitbench.engine.data.filters.rows import stratified_sample
 from fitbench.engine.data.sample import Sample
+from fitbench.engine.data.table import Kind
 from fitbench.engine.learners.encoding import Encoder
 
 MOST_DRAWN = 10_000  # rows in one plot
@@ -26,6 +27,7 @@ class Plane:
     basis: Floats  # encoded columns × 2
     units: Floats  # of the data's own, for each standard deviation
     origin: Floats
+    are_dates: tuple[bool, ...] = (False, False)
 
     def place(self, encoded: Floats) -> Floats:
         return encoded @ self.basis * self.units + self.origin
@@ -85,4 +87,6 @@ class Planes:
             np.append(scale.deviations, np.ones(labels)),
             np.append(scale.means, np.zeros(labels)),
         )
-        return Plane(titles, basis, units[columns], origin[columns])
+        sources = (self.encoder.attributes[at] for at in self.encoder.sources[columns])
+        are_dates = tuple(each.kind is Kind.DATE for each in sources)
+        return Plane(titles, basis, units[columns], origin[columns], are_dates)

@@ -8,6 +8,7 @@ from fitbench.engine.data.table import Table
 from fitbench.engine.learners.base import Description
 from fitbench.engine.learners.tree.learner import METHODS, DecisionTree
 from fitbench.engine.learners.tree.pruning import bits
+from fitbench.engine.overfitting.selection import Narrowing
 from fitbench.engine.progress import Progress, part_of, silent
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.grid import Grid
@@ -45,8 +46,13 @@ def strength_of(learner: DecisionTree, rows: int) -> Strength:
     }.get(learner.pruning, Strength("min_leaf", 1, max(rows // 2, 2)))
 
 
-def describe_tree(table: Table, recipe: Recipe, learner: DecisionTree) -> Description:
-    return recipe.pipeline(learner)(Sample.of(table)).describe()
+def describe_tree(
+    table: Table, recipe: Recipe, learner: DecisionTree, selected: list[str] | None
+) -> Description:
+    sample = Sample.of(table)
+    if selected:
+        sample = Narrowing(sample).to([*map(table.index_of, selected)])
+    return recipe.pipeline(learner)(sample).describe()
 
 
 def compare_pruning(result: Result, workers: Workers = SERIAL, progress: Progress = silent) -> Grid:
@@ -65,7 +71,7 @@ def compare_pruning(result: Result, workers: Workers = SERIAL, progress: Progres
         )
         tree = each.description.tree
         assert tree is not None
-        weight = tree.weights[0]
+        weight = Sample.of(each.table).class_weights.sum()
         errors = (1 - each.training_accuracy) * weight
         per_test, per_leaf, per_error = bits(len(each.table.inputs), len(tree.labels), weight)
         length = per_test * (tree.size - tree.leaves) + per_leaf * tree.leaves + per_error * errors

@@ -18,8 +18,12 @@ def rivals(result: Result) -> dict[str, Scores]:
     """The plain base, the cost-aware base and HBA, on the same tested rows."""
     tested = result.predictions
     plain, aware = (replace(tested, decisions=tested.extras[key]) for key in (PLAIN, COST_AWARE))
-    name = result.recipe.learner.name
-    return {name: Scores(plain), f"{name}, by cost": Scores(aware), f"{name}-HBA": result.scores}
+    name = result.recipe.changed(hba=None, costs=None).name
+    return {
+        name: Scores(plain),
+        f"{name}, by cost": Scores(aware),
+        result.recipe.name: result.scores,
+    }
 
 
 def share_by_spheres(result: Result) -> float:

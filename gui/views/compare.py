@@ -141,7 +141,7 @@ class CompareView(RunView):
             self._cautions.say(said, ("Dismiss", self._cautions.hide))
             for recipe in recipes:
                 failed = partial(self._show_failure, recipe)
-                self.state.start(recipe, failed, keep_reference, reference.source)
+                self.state.start(recipe, failed, keep_reference, reference)
 
         self.state.tasks.start(lambda _: plan(), start)
 

@@ -25,7 +25,7 @@ from fitbench.gui.widgets.legend import class_legend
 from fitbench.gui.widgets.scatter import AxesChoice, Scatter, sample_note
 
 MOST_ROWS = 2_000
-_HINT = "Each learner is fitted to these two attributes alone. Added points never reach your data."
+_HINT = "Each bare learner sees these two attributes alone. Added points never reach your data."
 
 
 class RegionsView(RunView):
@@ -60,11 +60,13 @@ class RegionsView(RunView):
         if self._result is None or self._result.table is not result.table:
             self._added = self._added[:0]
             self._class.offer(result.labels, 0)
+        for side in self._sides:
+            side.blank("Waiting for the workers. Click to try again.")
         self._result, (self._rows, self._columns, usual) = result, survey
         self._axes.offer([result.table.attributes[at].name for at in self._columns], usual)
         others = [run for run in self.state.runs[::-1] if run.table is result.table]
         titles: dict[Learner, str] = {
-            run.recipe.learner: f"{self.state.title_of(run)}, as run" for run in (*others, result)
+            run.recipe.learner: f"{run.recipe.learner.name}, as set" for run in (*others, result)
         }
         first = list(dict.fromkeys([result.recipe.learner, *titles]))
         usual_ones = [
@@ -74,11 +76,14 @@ class RegionsView(RunView):
         self._learners = [*first, *(each for each in usual_ones if each not in titles)]
         for place, side in enumerate(self._sides):
             side.choice.offer([titles.get(each) or each.name for each in self._learners], place)
-        self._hint.setText(f"{_HINT} {sample_note(len(self._rows), len(result.table))}")
+        self._hint.setText(
+            f"{_HINT} {sample_note(len(self._rows), len(Sample.of(result.table).labelled()))}"
+        )
         self._fit()
 
     def _add(self, x: float, y: float) -> None:
-        self._added = np.vstack([self._added, [x, y, self._class.currentIndex()]])
+        if self._sides[0].plot.plotItem.items:
+            self._added = np.vstack([self._added, [x, y, self._class.currentIndex()]])
         self._fit()
 
     def _clear(self) -> None:
@@ -86,7 +91,7 @@ class RegionsView(RunView):
         self._fit()
 
     def _fit(self) -> None:
-        result, workers = self._result, self.state.workers
+        result = self._result
         assert result
         is_plane = len(self._columns) > 1
         self._notice.say(
@@ -96,7 +101,7 @@ class RegionsView(RunView):
         )
         if not is_plane:
             for side in self._sides:
-                side.plot.begin("", "")
+                side.blank("")
             return
         across, up = (self._columns[at] for at in self._axes.axes)
         scratch = scratch_copy(result.table, (across, up), self._rows, self._added)
@@ -105,14 +110,12 @@ class RegionsView(RunView):
         added = len(self._added)
 
         def draw(found: list[tuple[Regions | None, Ints]]) -> None:
-            for side, each in zip(self._sides, found, strict=True):
+            for side, each in zip(
+                self._sides, found if result is self._result else (), strict=False
+            ):
                 side.draw(scratch, added, *each)
 
-        self.state.tasks.queue(
-            lambda progress: workers.run(jobs, lambda done: progress("Regions", done / 2)),
-            draw,
-            owner=self._axes,
-        )
+        self.state.preview(self._axes, "Regions", jobs, draw)
 
 
 def _survey(table: Table) -> tuple[Ints, list[int], tuple[int, int]]:
@@ -130,6 +133,10 @@ class _Side(Card):
         self.choice, self.plot = Choice(f"{name} learner", 20), Scatter(f"{name} regions")
         self.plot.setMouseEnabled(False, False)
         super().__init__("", self.plot, self.choice, *figure_tools(self.plot))
+
+    def blank(self, title: str) -> None:
+        self.title.setText(title)
+        self.plot.begin("", "")
 
     def draw(self, scratch: Table, added: int, regions: Regions | None, wrong: Ints) -> None:
         points, plot = scratch.values[:, :2], self.plot

@@ -25,7 +25,6 @@ Decorate = Callable[[int, int], QColor | None]
 """A colour for the cell at a row and column."""
 
 _TOP = QModelIndex()
-_WIDEST_COLUMN = 260
 
 
 def _plain(row: int, column: int) -> None:
@@ -91,6 +90,7 @@ class GridModel(QAbstractTableModel):
 class GridView(QTableView):
     """`Grid.rows` may be any sequence: only the rows in sight are asked for."""
 
+    widest_column = 260
     widest_stretch = 110  # spare room widens a column up to this
     elastic = False  # the first column takes all spare room, and gives way first
 
@@ -152,7 +152,7 @@ class GridView(QTableView):
             swatch = 20 if count and self.cells.swatch(0, column) else 0
             swatch += 24 if count and not column and self.cells.tick(0) is not None else 0
             width = max(advance(texts[0]), advance(max(texts, key=len)) + swatch) + 18
-            self._needed_widths.append(min(width, _WIDEST_COLUMN))
+            self._needed_widths.append(min(width, self.widest_column))
 
     def _spread_columns(self) -> None:
         needed = self._needed_widths

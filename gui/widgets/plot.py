@@ -35,6 +35,8 @@ class Plot(pg.PlotWidget):
             axis.setTicks(None)
             axis.setPen(colour("outline"))
             axis.setTextPen(colour("muted"))
+            room = max((self.width() if side == "bottom" else self.height()) - 70, 200)
+            title = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, room)
             axis.setLabel(html.escape(title), siPrefixEnableRanges=(), color=colour("muted").name())
         self._legend.show_entries(Legend(list(legend), self.font()))
         self.enableAutoRange()

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
 from fitbench.engine.arrays import Floats, Ints
-from fitbench.engine.evaluation.plane import COMPONENTS
+from fitbench.engine.evaluation.plane import COMPONENTS, Plane
 from fitbench.engine.evaluation.regions import Regions
 from fitbench.gui.theme import blend, class_colour, colour
 from fitbench.gui.widgets.basic import Choice, label, row
@@ -43,9 +43,18 @@ class Scatter(Plot):
         image.setZValue(-10)
         self.addItem(image, ignoreBounds=True)
 
+    def mark_dates(self, plane: Plane, points: Floats) -> None:
+        for side, is_date, values in zip(
+            ("bottom", "left"), plane.are_dates, points.T, strict=True
+        ):
+            if is_date:
+                self.date_ticks(side, values.min(), values.max())
+
     def frame(self, points: Floats, margin: float = 0.06) -> None:
         if np.isfinite(points).all(axis=1).any():
-            x, y = zip(np.nanmin(points, axis=0), np.nanmax(points, axis=0), strict=True)
+            low, high = np.nanmin(points, axis=0), np.nanmax(points, axis=0)
+            room = np.isclose(low, high, 1e-12, 1e-14)  # an axis along which nothing varies
+            x, y = zip(low - room, high + room, strict=True)
             self.setRange(xRange=x, yRange=y, padding=margin)
 
 

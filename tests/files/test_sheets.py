@@ -156,3 +156,37 @@ def test_a_test_file_is_read_as_its_training_file_was(read, tmp_path):
         path.write_text(text)
         with pytest.raises(InputError, match=message):
             Preparation().read_new_rows(path, training, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "first_name", "rows"),
+    [
+        ("NA,2,a\n1,2,b\n3,4,a\n5,6,b\n", "column 1", 4),
+        ("5.1,3.5,rare\n" + "1,2,usual\n" * 4, "column 1", 5),
+        ("?,no,u\nyes,no,v\nno,yes,v\n", "column 1", 3),
+        ("more,5more,a\n2,3,b\n4,2,a\nmore,5more,b\n2,2,a\n4,3,b\n2,4,a\n", "column 1", 7),
+        ("400,410,y\n" + "0.5,0.7,1\n0.2,0.1,0\n" * 2, "400", 4),
+        ("2019,2020,trend\n" + "5,7,up\n" * 4, "2019", 4),
+        ("Results, spring\n\ncolour,pass\nred,a\nblue,b\nred,a\n", "colour", 3),
+        ("# iris, subset\nx,c\n1.5,a\n2.5,b\n3,a\n", "x", 3),
+        ("Study,Trial A\nage,ill\n40,a\n61,b\n", "age", 2),
+        ("q,n,c\ngood,5,b\ngood,6,b\naverage,1,a\n", "q", 3),
+        ("x,k\n1,red\n9,blue\n\n3,\n4,\n", "x", 4),
+        ("fruit\nred apple\ngreen pear\n", "fruit", 2),
+    ],
+)
+def test_the_header_is_found_and_no_row_is_lost(read, text, first_name, rows):
+    table = read(text)
+    assert (table.attributes[0].name, len(table)) == (first_name, rows)
+
+
+def test_an_id_in_the_last_column_is_left_out_when_another_is_the_class(read):
+    source = read("x,c,patient_id\n" + "".join(f"{n % 7},0{n % 2},{n // 4}\n" for n in range(48)))
+    table = Preparation(class_name="c").apply(source)
+    assert (table.inputs, table.group_index, table.class_attribute.labels) == ([0], 2, ("00", "01"))
+
+
+def test_a_test_file_from_another_locale_keeps_its_own_decimals(read, tmp_path):
+    (path := tmp_path / "new.csv").write_text("x,c\n1.500,TBD\n")
+    _, new = Preparation().read_new_rows(path, read("x;c\n1,5;'+ve\n8,5;b\n"), False)
+    assert (new.values[0, 0], new.class_attribute.labels) == (1.5, ("+ve", "b"))

@@ -44,6 +44,19 @@ def test_work_is_offered_back_after_a_crash(user, tmp_path, workers):
     assert later.projects.has_unsaved_work
 
 
+def test_other_data_and_deleting_a_run_can_be_undone(user, tmp_path):
+    user.run(dataset("iris"))
+    user.choose("Class", "petalwidth")
+    user.answer_file_dialog(tmp_path / "iris.fitbench")
+    user.menu("Save project")
+    user.click("Delete")
+    user.open(dataset("labor"))
+    assert user.window.projects.path is None
+    user.menu("Undo")
+    user.menu("Undo")
+    assert (user.state.table.class_attribute.name, len(user.state.runs)) == ("petalwidth", 1)
+
+
 def test_a_run_keeps_its_data_when_other_data_is_opened_meanwhile(user):
     user.open(dataset("credit-g"))
     user.go("Classify")

@@ -66,10 +66,18 @@ def _read(
         from fitbench.engine.data.files.sheets import read_workbook
 
         return read_workbook(path, options, notes, advance, like)
+    if inner.suffix.lower() in (".xls", ".ods", ".fitbench"):
+        raise InputError(
+            "It is not a data file that Fitbench reads. Save its table as .xlsx or .csv."
+        )
     data = as_utf8(read_bytes(path, progress), options.encoding, notes)
     if not data or data.isspace():
         raise InputError("It is empty.")
     if inner.suffix.lower() == ".arff" or _ARFF_START.match(data):
+        if like is None and options.overruled.keys() - {"encoding"}:
+            notes.add(
+                "An ARFF file declares its own layout and types, so only the encoding applies"
+            )
         return read_arff(inner.stem, data, notes, advance)
     from fitbench.engine.data.files.sheets import read_delimited
 

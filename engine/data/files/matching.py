@@ -44,7 +44,7 @@ def matched(new: Table, training: Table, needed: Collection[str], class_name: st
         if place is None or np.isnan(column := new.values[:, place]).all():
             continue
         given = new.attributes[place]
-        if wanted.is_nominal and (wanted.name in needed or wanted.name == class_name):
+        if wanted.is_nominal and wanted.name in needed:
             column, unknown = relabelled(column, given, wanted)
             difference = f"{quoted(wanted.name)} has {listed(unknown)} in {new.name}"
             if unknown and wanted.name == class_name:

@@ -62,7 +62,11 @@ class ReadOptions(Settings):
     @field_validator("separator", "decimal", "date_order", mode="before")
     @classmethod
     def _by_name(cls, value: Any) -> Any:
-        return _NAMED.get(value.lower(), value.lower()) if isinstance(value, str) else value
+        return (
+            _NAMED.get(value.lower(), value.lower() if len(value) > 1 else value)
+            if isinstance(value, str)
+            else value
+        )
 
     @field_validator("separator")
     @classmethod

@@ -30,7 +30,10 @@ def looks_like_id(name: str) -> bool:
 
 
 def counts_rows(values: Floats) -> bool:
-    return len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+    """From 0 or 1 upward, in steps of one but for the odd row that was deleted."""
+    if len(values) < 3 or values[0] not in (0, 1) or not (steps := np.diff(values)).min() >= 1:
+        return False
+    return bool((steps == 1).mean() >= 0.9)
 
 
 def distinct_names(names: Sequence[str], notes: Notes) -> list[str]:
@@ -77,7 +80,9 @@ def grouped(table: Table) -> Table:
                 sizes[index] = distinct
     if not sizes:
         return table
-    index = max(sizes, key=sizes.__getitem__)
+    # Coarser groups hold the finer ones, as patients do visits; too few could not fill the folds.
+    enough = [index for index, size in sizes.items() if size >= 10]
+    index = min(enough, key=sizes.__getitem__) if enough else max(sizes, key=sizes.__getitem__)
     note = (
         f"Values of {quoted(table.attributes[index].name)} repeat, so each of its {sizes[index]:,} "
         "groups stays on one side of every split. Change that under “Group by”."

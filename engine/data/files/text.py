@@ -72,7 +72,7 @@ def _decoded(data: bytes, encoding: str | None, notes: Notes) -> str:
     found = from_bytes(data, cp_isolation=["utf_16", "cp1252"]).best()
     if found is None:
         raise InputError(
-            "It is not UTF-8, UTF-16 or Western text. Name its encoding, such as cp1251."
+            "It is not UTF-8, UTF-16 or Western text. Name its encoding, such as cp1252."
         )
     text = str(found)
     if found.encoding == "cp1252" and (accent := re.search(r"[^\0-\x7f]", text)):

@@ -95,6 +95,10 @@ class Growth:
         offers = (
             self.offers[self.contest_of[node]] if self.contest_of[node] >= 0 else np.empty((0, 4))
         )
+        to_beat = math.inf
+        if self.grown.widths[node] and len(offers) and self.criterion == "gain-ratio":
+            gain, information, *_ = offers[self.inputs == self.grown.tests[node]][0]
+            to_beat = gain / information
         for column, (gain, information, cut, is_candidate) in zip(
             self.inputs, offers, strict=False
         ):
@@ -107,6 +111,10 @@ class Growth:
             if information > 0:
                 merit = ratio if self.criterion == "gain-ratio" else gain
                 remark = "chosen" if won else "" if is_candidate else "barred"
+                if (
+                    is_candidate and merit > to_beat + 1e-6
+                ):  # only C4.5's average can have stopped it
+                    remark = "low gain"
                 rows.append(((won, is_candidate, merit), [name, *figures, remark]))
         rows.sort(key=lambda row: row[0], reverse=True)
         header = ["Attribute", "Gini gain" if by_gini else "Gain", "Split info", "Ratio", ""]

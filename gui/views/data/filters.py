@@ -32,9 +32,7 @@ class FiltersCard(View):
         add.setMenu(self._menu())
         add.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self._tools = link("Edit…", self._edit), link("Remove", self._remove)
-        self._undo = link(
-            "Undo", state.history.undo, "Take back the last change to the data (Ctrl+Z)"
-        )
+        self._undo = link("Undo", state.history.undo, "Take back the last change (Ctrl+Z)")
         body = column(self._empty, (self.list, 1))
         self.setLayout(column(Card("Filters", body, add, *self._tools, self._undo)))
         state.history.canUndoChanged.connect(self._undo.setVisible)

@@ -45,7 +45,7 @@ class HypersphereView(RunView):
         self._awaited: Result | None = None  # whose slides' table is being made
         self.plot, self._axes = SpherePlot(), AxesChoice(self._draw_rows, components=True)
         self._info, self._offer = label("", "muted", wrap=True), Notice("note")
-        self._info.setFixedHeight(2 * self.fontMetrics().lineSpacing())
+        self._info.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self.plot.said.connect(self._say)
         self._phases = QButtonGroup(self)
         for number, phase in enumerate(PHASES):
@@ -63,6 +63,7 @@ class HypersphereView(RunView):
         self._rivals.verticalHeader().setDefaultSectionSize(22)
         self._table.verticalHeader().setDefaultSectionSize(23)
         self._table.cells.text_columns = 2
+        self._table.widest_column = 100
         self._table.picked.connect(self._pick)
         self.plot.sphere_picked.connect(self._table.pick)
         slides = link(
@@ -154,6 +155,11 @@ class HypersphereView(RunView):
         assert self._scene
         planes, has_spheres = self._scene.planes, bool(self._scene.builder)
         hint = f"Click a row{' or a sphere' * has_spheres} to learn about it."
+        hint = (
+            hint
+            if planes.encoder.width
+            else "No attribute varies, so all the rows lie on one spot."
+        )
         notes = (
             _PROJECTION * (planes.encoder.width > 2 and has_spheres),
             sample_note(len(planes.sample), len(planes.sample.table)),

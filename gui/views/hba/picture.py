@@ -41,6 +41,7 @@ class SpherePlot(Scatter):
         marks = [("✕ base learner's mistake" if is_base else "✕ misclassified", _NO_KEY)]
         marks += [("□ unclassified", _NO_KEY)] * bool(unsure.any())
         self.begin(*self._plane.titles, class_legend(sample.labels) + marks)
+        self.mark_dates(self._plane, self.points)
         regions = scene.result.description.detail(Regions)
         if regions and phase == 0 and axes[0] not in COMPONENTS:
             self.add_regions(regions, swapped=axes[0] > axes[1])

@@ -89,6 +89,6 @@ class ImbalanceView(RunView):
             done = [run.recipe for run in self.state.runs if same_folds(run, result)]
             wanted = [each for each in imbalance_recipes(result.recipe) if each not in done]
             for recipe in wanted:
-                self.state.start(recipe, source=result.source)
+                self.state.start(recipe, like=result)
             if not wanted:
                 self.state.told.emit("All four have run on these folds already.")

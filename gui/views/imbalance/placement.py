@@ -18,7 +18,7 @@ from fitbench.engine.sampling.preview import resample_all
 from fitbench.gui.opening import save_table
 from fitbench.gui.state import State
 from fitbench.gui.theme import blend, class_colour, colour
-from fitbench.gui.widgets.basic import Card, Choice, link
+from fitbench.gui.widgets.basic import Card, Choice, column, label, link
 from fitbench.gui.widgets.figure import figure_tools
 from fitbench.gui.widgets.legend import class_legend
 from fitbench.gui.widgets.scatter import Scatter
@@ -39,8 +39,14 @@ class Placement(Card):
         self._save = link(
             "Save rows…", self._export, "Save the resampled data, with the new rows marked"
         )
+        self._notes = label("", "muted", wrap=True)
         super().__init__(
-            "", self.plot, self._choice, self._ask, self._save, *figure_tools(self.plot)
+            "",
+            column((self.plot, 1), self._notes, gap=2),
+            self._choice,
+            self._ask,
+            self._save,
+            *figure_tools(self.plot),
         )
         self._wanted: tuple[Table, Recipe] | None = None
         self._done: Resampling | None = None
@@ -50,7 +56,7 @@ class Placement(Card):
         self._update(asked=False)
 
     def _update(self, asked: bool) -> None:
-        result, workers = self._result, self._state.workers
+        result = self._result
         kind = [*SAMPLERS.values()][self._choice.currentIndex()]
         sampler: Sampler = own if isinstance(own := result.recipe.sampler, kind) else kind()
         recipe = Recipe(
@@ -64,12 +70,9 @@ class Placement(Card):
             self._wanted, self._done = wanted, None
         self._draw()
         if not self._done and (asked or (is_new and result.table.values.size <= _UNASKED_CELLS)):
-            self._state.tasks.queue(
-                lambda progress: workers.run(
-                    [(resample_all, *wanted)], lambda _: progress(sampler.title, 0)
-                )[0],
-                partial(self._keep, wanted),
-                owner=self,
+            job = resample_all, *wanted
+            self._state.preview(
+                self, sampler.title, [job], lambda found: self._keep(wanted, found[0])
             )
 
     def _keep(self, wanted: tuple[Table, Recipe], done: Resampling) -> None:
@@ -85,6 +88,7 @@ class Placement(Card):
         made = done.made if done else None
         marks = [("◇ synthetic, tied to its parents", QColor("transparent"))] if made else []
         plot.begin(*plane.titles, legend + marks)
+        plot.mark_dates(plane, points)
         kept = np.isin(sample.rows, done.kept) if done else np.ones(len(sample), bool)
         plot.add_rows(points[kept], sample.classes[kept])
         raised = made is not None and len(made.seeds) > 2 and np.isin(sample.rows, made.seeds)
@@ -93,8 +97,10 @@ class Placement(Card):
         drawn = f", {_MOST_NEW_ROWS:,} drawn" if count > _MOST_NEW_ROWS else ""
         dropped = len(Sample.of(sample.table).labelled()) - len(done.kept) if done else 0
         self.title.setText(
-            " ".join(done.notes) or f"{count:,} made{drawn}, {dropped:,} dropped" if done else ""
+            f"{count:,} made{drawn}, {dropped:,} dropped" if done else "Not resampled yet"
         )
+        self._notes.setText(" ".join(done.notes) if done else "")
+        self._notes.setVisible(bool(self._notes.text()))
         if done and made and count:
             self._add_new_rows(done)
 
@@ -133,4 +139,8 @@ class Placement(Card):
         table = self._planes.sample.table
         if self._done:
             name = f"{table.name} {self._choice.currentText()}"
-            save_table(self, self._state, name, partial(self._done.marked, table))
+            learns = any(each.learns for each in self._result.recipe.preparation.filters)
+            leak = [
+                "Its filters were fitted on all the rows, so testing on this file would flatter."
+            ]
+            save_table(self, self._state, name, partial(self._done.marked, table), *leak * learns)

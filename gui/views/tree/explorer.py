@@ -1,12 +1,11 @@
 """The tree up close: its pruning, the contest at each node, and its rules."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QLineEdit, QStackedLayout
 
 from fitbench.engine.learners.base import Description
 from fitbench.engine.learners.tree.learner import DecisionTree
 from fitbench.engine.overfitting.pruning import describe_tree, strength_of
+from fitbench.engine.overfitting.selection import Selection
 from fitbench.engine.overfitting.tuning import Tuning
 from fitbench.engine.reports.numbers import percent
 from fitbench.engine.reports.predictions import RowSet
@@ -50,8 +49,9 @@ class TreeExplorer(RunView):
         self._slider = Slider("Pruning strength", self._prune, "Further right prunes more")
         self._strength = label(role="muted")
         self._strength.setFixedWidth(150)
+        reset = link("Reset", self._reset, "Go back to the run's own tree")
         rerun = link("Run with this", self._rerun, "Test the tree at this strength")
-        pruning = row(label("Pruning"), (self._slider, 1), self._strength, rerun, self._cut)
+        pruning = row(label("Pruning"), (self._slider, 1), self._strength, reset, rerun, self._cut)
         picture = column((self._pane.canvas, 1), pruning, gap=4)
         self._card = Card("Tree", picture, self._search, *self._pane.tools())
 
@@ -102,15 +102,21 @@ class TreeExplorer(RunView):
         self._explain(0)
 
     def _prune(self, share: float) -> None:
-        result, workers = self._result, self.state.workers
+        result = self._result
         assert result
         learner = self._learner.changed(**{self._scale.key: self._scale.value(share)})
-        job = describe_tree, result.table, result.recipe, learner
-        self.state.tasks.queue(
-            lambda progress: workers.run([job], lambda _: progress("Pruning", 0))[0],
-            partial(self._show, result, learner),
-            owner=self._slider,
+        selection = result.description.detail(Selection)
+        job = describe_tree, result.table, result.recipe, learner, selection and selection.names
+        if self.state.tasks.busy and not self.state.tasks.is_working_for(self._slider):
+            self._strength.setText("Waiting for the run…")
+        self.state.preview(
+            self._slider, "Pruning", [job], lambda found: self._show(result, learner, found[0])
         )
+
+    def _reset(self) -> None:
+        self.state.tasks.forget(self._slider)
+        self._result = None
+        self.invalidate()
 
     def _explain(self, node: int) -> None:
         self._node, tree = node, self._pane.tree

@@ -1,5 +1,6 @@
 """What a column of text is: numbers, dates, labels, or something only to be shown."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -29,6 +30,9 @@ class Interpreter:
         self._sheet, self._options, self._notes, self._inherited = sheet, options, notes, inherited
         self._never_missing = labels.words_in(options.not_missing)
         self._missing = (labels.MISSING | labels.words_in(options.missing)) - self._never_missing
+        self._missing_numbers = [
+            float(x) for x in self._missing if re.fullmatch(r"-?\d+(\.\d+)?", x)
+        ]
         self._proven: set[str] = set()  # spellings that some column allows no doubt about
         self.spellings: dict[str, str] = {}
 
@@ -38,6 +42,8 @@ class Interpreter:
         kind = self._options.types.get(name) or (model.kind if model else None)
         is_class = index == len(self._sheet.names) - 1
         texts = pc.utf8_trim_whitespace(written)
+        if is_class and not kind and self._among(texts, {"none", "nil"} - self._missing).any():
+            kind = Kind.NOMINAL if len(pc.unique(texts)) <= FEW_LABELS else None  # 1, 2 or none
         if kind not in (Kind.NOMINAL, Kind.TEXT):
             absent = self._among(texts, self._missing | labels.NO_NUMBER - self._never_missing)
             rows = np.flatnonzero(~absent)
@@ -54,9 +60,10 @@ class Interpreter:
                 if kind is found[0].kind:
                     values = np.full(len(texts), np.nan)
                     values[rows] = self._chosen(model.name if model else name, given, found).values
-                    values[np.isinf(values)] = np.nan
+                    values[np.isinf(values) | np.isin(values, self._missing_numbers)] = np.nan
+                    self._note_percentages(name, given)
                     self._note_missing(name, texts, np.isnan(values))
-                    return self._with_role(Attribute(name, kind), values, is_class or bool(model))
+                    return self._with_role(Attribute(name, kind), values, is_class, model)
         return self._words(name, written, texts, kind, is_class, model)
 
     @staticmethod
@@ -95,13 +102,17 @@ class Interpreter:
 
     def _chosen(self, name: str, texts: pa.Array, found: list[Spelling]) -> Spelling:
         by_key, is_date = {each.key: each for each in found}, found[0].kind is Kind.DATE
+        told = self._options.date_order if is_date else self._options.decimal
         if len(found) == 1:
+            if told and found[0].key not in ("", told):
+                self._notes.add(
+                    f"{quoted(name)} can only be read by “{found[0].key}”, not “{told}”"
+                )
             self._proven.add(found[0].key)
             self.spellings[name] = found[0].key
             return found[0]
         row = int(np.argmax(np.ptp([each.values for each in found], axis=0) > 0))
         example, proven = texts[row].as_py(), by_key.keys() & self._proven
-        told = self._options.date_order if is_date else self._options.decimal
         guess = proven.pop() if len(proven) == 1 else None
         if is_date and example.count(".") == 2:
             guess = guess or "dmy"  # nobody writes the month first with points
@@ -117,7 +128,7 @@ class Interpreter:
                 meanings = {k: f"{text} ({DATE_ORDERS[k]})" for k, text in meanings.items()}
             question = f"{quoted(example)} in {quoted(name)} can be read in more than one way."
             raise Ambiguous("date_order" if is_date else "decimal", meanings, question)
-        if key == guess and key != told and meanings[key] != example:
+        if key not in (told, usual) and meanings[key] != example:
             self._notes.add(f"In {quoted(name)}, read {quoted(example)} as {meanings[key]}")
         self.spellings[name] = key
         return by_key[key]
@@ -144,21 +155,36 @@ class Interpreter:
             kind = Kind.TEXT if is_free else Kind.NOMINAL
             if is_free and not looks_like_id(name):
                 self._notes.add(f"{quoted(name)} is mostly different texts, so it {_WAY_BACK}")
-        merge = self._options.labels == "merge" and (kind is Kind.NOMINAL or looks_like_id(name))
+        merge = (
+            self._options.labels == "merge"
+            and not model
+            and (kind is Kind.NOMINAL or looks_like_id(name))
+        )
         cells = pc.if_else(
             absent, None, written if self._options.labels == "exact" or merge else texts
         )
         found, codes = labels.coded_labels(name, cells, merge, self._notes)
         attribute = Attribute(name, kind, found, in_use=kind is Kind.NOMINAL)
-        return self._with_role(attribute, codes, is_class or bool(model))
+        return self._with_role(attribute, codes, is_class, model)
 
-    def _with_role(self, attribute: Attribute, values: Floats, settled: bool) -> Column:
+    def _with_role(
+        self, attribute: Attribute, values: Floats, is_class: bool, model: Attribute | None
+    ) -> Column:
+        """The last column is judged too, for the case that another becomes the class."""
         is_counter = attribute.kind is Kind.NUMERIC and counts_rows(values)
-        if settled or not (is_counter or looks_like_id(attribute.name)):
+        names_rows = is_class and len(attribute.labels) > max(FEW_LABELS, len(values) / 2)
+        if model or not (is_counter or names_rows or looks_like_id(attribute.name)):
             return attribute, values
-        reason = "counts the rows" if is_counter else "is named like an ID"
-        self._notes.add(f"{quoted(attribute.name)} {reason}, so it {_WAY_BACK}")
+        if not is_class:
+            reason = "counts the rows" if is_counter else "is named like an ID"
+            self._notes.add(f"{quoted(attribute.name)} {reason}, so it {_WAY_BACK}")
         return replace(attribute, in_use=False), values
+
+    def _note_percentages(self, name: str, texts: pa.Array) -> None:
+        if 0 < (pc.sum(pc.ends_with(texts, "%")).as_py() or 0) < len(texts):
+            self._notes.add(
+                f"Only some values of {quoted(name)} have a % sign. It was dropped, so 50% is 50"
+            )
 
     def _note_missing(self, name: str, texts: pa.Array, absent: np.ndarray) -> None:
         rows = np.flatnonzero(absent)

@@ -45,23 +45,25 @@ def delimited_sheet(
     limits.check_shape(count_lines(data) - header.last_line, len(header.names))
     cells = _in_bulk(data, dialect, header, advance) if len(data) > BULK_BYTES else None
     cells = cells or columns_of(_records(data, dialect, advance), header, notes)
-    return replace(sheet_of(*cells, header, notes), separator=dialect.separator)
+    return replace(sheet_of(*cells, header, options, notes), separator=dialect.separator)
 
 
 def _dialect(data: bytes, separator: str | None) -> Dialect:
     sample = data[: data.rfind(b"\n", 0, SAMPLE_BYTES) + 1 or SAMPLE_BYTES].decode(errors="ignore")
     sample = data.decode() if len(data) < SAMPLE_BYTES else sample
-    marks = [mark for mark in SEPARATORS if mark != " " and mark in sample] or [" "]
+    marks = [mark for mark in SEPARATORS if mark != " " and mark in sample]
+    marks = marks or [" " if " " in sample.strip().partition("\n")[0] else ","]
     found = Detector().detect(sample, [separator] if separator else marks, method="consistency")
     if found is None:
         return Dialect(separator or marks[0], '"', None)
     escape = "\\" if found.escapechar == "\\" else None
-    quote = "'" if found.quotechar == "'" else '"'
+    quote = "'" if found.quotechar == "'" and b'"' not in data else '"'
     return Dialect(separator or found.delimiter or ",", quote, escape)
 
 
 def _records(data: bytes, dialect: Dialect, advance: Callable[[float], None]) -> Iterator[Record]:
     stream, line = io.BytesIO(data), 1
+    csv.field_size_limit(2**31 - 1)
     reader = csv.reader(
         (text.decode() for text in stream),
         delimiter=dialect.separator,

@@ -9,15 +9,33 @@ import pyarrow.compute as pc
 
 from fitbench.engine.arrays import Floats
 from fitbench.engine.data.files.notes import Notes, folded, listed, quoted
+from fitbench.engine.saving import inert
 
 MISSING = {"", "?", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "null", "\\n"}
 MISSING |= {"#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
-NO_NUMBER = {"-", "--", "–", "—", ".", "none", "nil", "missing", "unknown", "nat"}  # or labels
+NO_NUMBER = {
+    "-",
+    "--",
+    "–",
+    "—",
+    ".",
+    "none",
+    "nil",
+    "missing",
+    "unknown",
+    "nat",
+    "n.d.",
+}  # or labels
 NO_NUMBER |= {"inf", "-inf", "+inf", "infinity", "-infinity"}
 
 
 def words_in(option: str) -> set[str]:
     return {word.strip().lower() for word in option.split(";")} - {""}
+
+
+def unmarked(text: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running it."""
+    return text[1:] if text.startswith("'") and inert(text[1:]) == text else text
 
 
 def has_na_as_code(cells: pa.Array) -> bool:
@@ -34,6 +52,8 @@ def coded_labels(
     """The labels in order of appearance, and each cell's. A null cell is missing."""
     coded = cells.dictionary_encode()
     written, codes = coded.dictionary.to_pylist(), coded.indices.to_numpy(zero_copy_only=False)
+    if len(set(plain := [*map(unmarked, written)])) == len(written):
+        written = plain
     if not merge:
         return tuple(written), codes.astype(float)
     texts = [" ".join(text.split()) for text in written]

@@ -13,9 +13,17 @@ import pyarrow.compute as pc
 from fitbench.engine.arrays import Ints, Mask
 from fitbench.engine.data.files import limits
 from fitbench.engine.data.files.notes import Notes, folded
+from fitbench.engine.data.files.options import ReadOptions
 from fitbench.engine.data.files.roles import distinct_names
-from fitbench.engine.data.files.sheets.header import HEAD, Header, Record, filled_cells, is_figure
-from fitbench.engine.data.files.sheets.labels import MISSING, NO_NUMBER
+from fitbench.engine.data.files.sheets.header import (
+    HEAD,
+    Header,
+    Record,
+    is_blank,
+    is_figure,
+    is_numeric,
+)
+from fitbench.engine.data.files.sheets.labels import unmarked, words_in
 from fitbench.engine.errors import InputError
 
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
@@ -27,6 +35,7 @@ class Sheet:
     names: list[str]
     columns: list[pa.ChunkedArray]  # of text
     lines: Ints
+    has_header: bool
     separator: str = ""
     siblings: tuple[str, ...] = ()  # a workbook's sheets
 
@@ -39,6 +48,10 @@ def columns_of(records: Iterable[Record], header: Header, notes: Notes) -> tuple
         width = max(width, *(len(cells) for _, cells in block))
         limits.check_shape(len(lines) + len(block), width)
         lines += [line for line, _ in block]
+        if spanning := [line for line, cells in block if "\n" in "".join(cells)]:
+            notes.add(
+                "A quoted value runs over several lines; check that no quote is stray", spanning
+            )
         lengths += [len(cells) for _, cells in block]
         padded = (cells + [""] * (width - len(cells)) for _, cells in block)
         columns = enumerate(zip(*padded, strict=True))
@@ -54,9 +67,11 @@ def columns_of(records: Iterable[Record], header: Header, notes: Notes) -> tuple
     )
 
 
-def sheet_of(table: pa.Table, lines: Ints, header: Header, notes: Notes) -> Sheet:
+def sheet_of(
+    table: pa.Table, lines: Ints, header: Header, options: ReadOptions, notes: Notes
+) -> Sheet:
     """Without empty rows and columns, repeated headers, and remarks or totals below the table."""
-    names = [" ".join(name.split()) for name in header.names]
+    names = [unmarked(" ".join(name.split())) for name in header.names]
     is_filled = [
         pc.not_equal(pc.utf8_trim_whitespace(column), "").to_numpy() for column in table.columns
     ]
@@ -80,7 +95,9 @@ def sheet_of(table: pa.Table, lines: Ints, header: Header, notes: Notes) -> Shee
     for skipped, what in (
         (np.flatnonzero(repeats), "a repeated header"),
         (
-            np.flatnonzero(keep)[: bool(header.names) and _starts_with_units(table, keep)],
+            np.flatnonzero(keep)[
+                : bool(header.names) and _starts_with_units(table, keep, words_in(options.missing))
+            ],
             "a row of units",
         ),
         (_footer(table, lines, counts), "what stands below the table"),
@@ -93,8 +110,13 @@ def sheet_of(table: pa.Table, lines: Ints, header: Header, notes: Notes) -> Shee
     table = table if keep.all() else table.filter(keep)
     used = [at for at, filled in enumerate(is_filled) if names[at] or filled[keep].any()]
     blank = "column {}" if not header.names else "unnamed {}"
-    titles = [names[at] or blank.format(number) for number, at in enumerate(used, 1)]
-    return Sheet(distinct_names(titles, notes), [table.column(at) for at in used], lines[keep])
+    titles = [names[at] or blank.format(at - used[0] + 1) for at in used]
+    return Sheet(
+        distinct_names(titles, notes),
+        [table.column(at) for at in used],
+        lines[keep],
+        bool(header.names),
+    )
 
 
 def _names_rows(table: pa.Table) -> bool:
@@ -106,47 +128,34 @@ def _names_rows(table: pa.Table) -> bool:
     )
 
 
-def _starts_with_units(table: pa.Table, is_filled: Mask) -> bool:
+def _starts_with_units(table: pa.Table, is_filled: Mask, missing: set[str]) -> bool:
     """No figures and no label that recurs, over rows that have figures: as in “kg, cm”."""
-    first, *rest = (
-        zip(*table.take(np.flatnonzero(is_filled)[:HEAD]).to_pydict().values(), strict=True)
-        if is_filled.sum() > 2
-        else [()]
-    )
-    words = 0
-    for cell, *below in zip(first, *rest, strict=True):
-        is_numeric = 2 * sum(map(is_figure, below)) > filled_cells(below)
-        if is_figure(cell) or (cell.strip() and not is_numeric and cell in below):
+    if is_filled.sum() < 3:
+        return False
+    words, columns = 0, table.take(np.flatnonzero(is_filled)[:HEAD]).to_pydict().values()
+    for cell, *below in columns:
+        if is_figure(cell) or (not is_blank(cell) and cell in below):
             return False
-        words += (
-            is_numeric
-            and folded(cell) not in MISSING | NO_NUMBER
-            and not any(map(str.isdigit, cell[:2]))
-        )
-    return words > 1 or (words == 1 and folded(first[-1]) in MISSING | NO_NUMBER)
-
-
-def _is_remark(text: str) -> bool:
-    return text.startswith(("#", "```")) or len(text.split()) > 3
+        is_word = not is_blank(cell) and folded(cell) not in missing
+        words += is_word and is_numeric(below) and not any(map(str.isdigit, cell[:2]))
+    return words > 1 or (words == 1 and is_blank(cell))
 
 
 def _footer(table: pa.Table, lines: Ints, counts: Ints) -> Ints:
-    """Remarks and lone cells after an empty line at the end, and a last row of totals."""
+    """Remarks at the end, and a last row of totals. A row that could be data is never among them."""
     rows = np.flatnonzero(counts)[-HEAD:]
-    end = len(rows)
-    if table.num_columns > 1:
-        for at in range(len(rows) - 1, 0, -1):
-            if counts[rows[at]] > 1:
-                break
-            if lines[rows[at]] > lines[rows[at - 1]] + 1:
-                end = at
-    while (
-        end > 1
-        and counts[rows[end - 1]] == 1 < table.num_columns
-        and _is_remark(table.column(0)[rows[end - 1]].as_py())
-    ):
-        end -= 1
-    if end > 2:
-        first_cells = [cell.strip() for cell in table.column(0).take(rows[:end]).to_pylist()]
-        end -= bool(_TOTAL.fullmatch(first_cells[-1])) and first_cells[-1] not in first_cells[:-1]
+    records, end = list(zip(*table.take(rows).to_pydict().values(), strict=True)), len(rows)
+    firsts = [record[0].strip() for record in records]
+    for at in range(len(rows) - 1 if table.num_columns > 1 else 0, 0, -1):
+        text = "".join(records[at]).strip()
+        if counts[rows[at]] > 1 or is_figure(text) or text in firsts[:at]:
+            break
+        is_apart = lines[rows[at]] > lines[rows[at - 1]] + 1
+        if is_apart or text.startswith(("#", "```")) or (" " in text and is_numeric(firsts[:at])):
+            end = at
+    if end > 2 and _TOTAL.fullmatch(firsts[end - 1]) and firsts[end - 1] not in firsts[: end - 1]:
+        last = records[end - 1][-1]
+        end -= is_blank(last) or (
+            is_figure(last) and last not in [each[-1] for each in records[: end - 1]]
+        )
     return rows[end:]

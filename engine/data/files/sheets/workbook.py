@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from fitbench.engine.data.files import limits
 from fitbench.engine.data.files.matching import positions
@@ -31,12 +31,12 @@ def workbook_sheet(
         _check_size(path, advance)
         book = CalamineWorkbook.from_path(path)
         names = book.sheet_names
-        wanted = [_named(options.sheet, names)] if options.sheet else names
+        wanted = [_named(options.sheet, names)] if options.sheet else _shown_first(book)
         sheet = next(
             (
                 each
                 for each in map(book.get_sheet_by_name, wanted)
-                if min(each.height, each.width) > 1
+                if each.height > 1 and (each.width > 1 or like)
             ),
             None,
         )
@@ -58,7 +58,12 @@ def workbook_sheet(
 
     header = find_header(records(), options, notes, like)
     cells = columns_of(records(), header, notes)
-    return replace(sheet_of(*cells, header, notes), siblings=tuple(names))
+    return replace(sheet_of(*cells, header, options, notes), siblings=tuple(names))
+
+
+def _shown_first(book: CalamineWorkbook) -> list[str]:
+    sheets = sorted(book.sheets_metadata, key=lambda each: each.visible != SheetVisibleEnum.Visible)
+    return [each.name for each in sheets]
 
 
 def _named(wanted: str, names: list[str]) -> str:
