@@ -173,7 +173,7 @@ class State(QObject):
     def preview(
         self, owner: object, activity: str, jobs: Sequence[Job], done: Callable[[list[Any]], None]
     ) -> None:
-        """Queue what a view needs from the local workers. Of an owner's requests, the last counts."""
+        """Queue what a view needs from the local workers. An owner's last request counts."""
         workers = self.workers
 
         def work(progress: Progress) -> list[Any]:

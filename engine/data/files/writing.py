@@ -97,7 +97,8 @@ def _lost_roles(table: Table) -> Iterator[str]:
     if table.class_index != len(table.attributes) - 1:
         yield f"The file cannot say that {quoted(table.class_attribute.name)} is the class."
     if table.group_index is not None:
-        yield f"The file cannot say that {quoted(table.attributes[table.group_index].name)} groups the rows."
+        group = quoted(table.attributes[table.group_index].name)
+        yield f"The file cannot say that {group} groups the rows."
     unused = [each for each in table.attributes if not each.in_use and each.kind is not Kind.TEXT]
     if unused:
         yield f"The file cannot say what is left out: {listed([each.name for each in unused])}."

@@ -84,7 +84,9 @@ def _converted(index: int, new: Attribute, table: Table) -> Table:
         if unknown and index == table.class_index:
             raise InputError(f"{table.name} has the class {listed(unknown)}, unknown in training.")
         if unknown and new.in_use and new.is_nominal:
-            note = f"{quoted(new.name)} has {listed(unknown)}, unknown in training and so read as missing."
+            note = (
+                f"{quoted(new.name)} has {listed(unknown)}, unknown in training: read as missing."
+            )
             table = replace(table, notes=(*table.notes, note))
     elif old.labels:
         column = _parsed(old, column, new.kind)

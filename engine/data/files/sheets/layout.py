@@ -142,7 +142,7 @@ def _starts_with_units(table: pa.Table, is_filled: Mask, missing: set[str]) -> b
 
 
 def _footer(table: pa.Table, lines: Ints, counts: Ints) -> Ints:
-    """Remarks at the end, and a last row of totals. A row that could be data is never among them."""
+    """Remarks at the end, and a last row of totals. Never a row that could be data."""
     rows = np.flatnonzero(counts)[-HEAD:]
     records, end = list(zip(*table.take(rows).to_pydict().values(), strict=True)), len(rows)
     firsts = [record[0].strip() for record in records]
