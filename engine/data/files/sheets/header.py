@@ -78,7 +78,19 @@ def _guess_top(head: list[Record], like: Table | None) -> tuple[int, bool]:
 
     wide = [at for at, cells in enumerate(rows) if filled_cells(cells) > usual / 2] or [0]
     first_data = next((at for at in wide if _is_data(rows[at], rows[at + 1 :], numeric)), None)
-    if above := [at for at in wide if first_data is not None and at < first_data]:
+
+    def recurs(at: int) -> bool:
+        others = [cells for cells in rows[at + 1 :] if cells != rows[at]]
+        met = (
+            any(other[to : to + 1] == [cell] for other in others)
+            for to, cell in enumerate(rows[at])
+            if cell
+        )
+        return 2 * sum(met) > filled_cells(rows[at])
+
+    if above := [
+        at for at in wide if first_data is not None and at < first_data and not recurs(at)
+    ]:
         # The fullest; of equals, one that is no comment or row of units, and then the last.
         def merit(at: int) -> tuple[int, bool, bool, int]:
             has_units = any(_UNIT.fullmatch(cell.strip()) for cell in rows[at])
@@ -90,7 +102,11 @@ def _guess_top(head: list[Record], like: Table | None) -> tuple[int, bool]:
         top = first_data
     elif follows_a_gap(top + 1) and not follows_a_gap(top + 2) and len(rows) > top + 2:
         top += _are_names(rows[top + 1], rows[top + 2 :], numeric)  # a title as wide as the table
-    return top, _are_names(rows[top], rows[top + 1 :], numeric)
+    if _are_names(rows[top], rows[top + 1 :], numeric):
+        return top, True
+    while top and len(rows[top - 1]) == len(rows[top]) and filled_cells(rows[top - 1]) > 1:
+        top -= 1  # a row with missing values, not a title
+    return top, False
 
 
 def is_numeric(cells: Sequence[str]) -> bool:
