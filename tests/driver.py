@@ -120,7 +120,7 @@ class Driver:
         for menu in self.window.findChildren(QMenu):
             menu.aboutToShow.emit()
             for action in menu.actions():
-                if not action.menu() and action.text().replace("&", "").startswith(text):
+                if action.text().replace("&", "").startswith(text):
                     action.trigger()
                     return self.settle()
         raise AssertionError(f"No menu offers {text!r}")
