@@ -1,7 +1,6 @@
 """The one way through: a table and a recipe give a result."""
 
 import time
-from itertools import chain
 
 from fitbench.engine.arrays import Ints
 from fitbench.engine.data.classes import class_problem, positive_class
@@ -39,7 +38,10 @@ def run(
         tested = _test_file(source, recipe, progress)
 
     started = time.perf_counter()
-    folds = list(chain(*recipe.test.held_out(Sample.of(table), recipe.seed)))
+    folds: list[Ints] = []
+    for repeat in recipe.test.held_out(Sample.of(table), recipe.seed):
+        progress("Making the folds", 0)
+        folds += repeat
     jobs: list[Job] = [(_final_model, table, recipe, None if folds else tested)]
     jobs += [(_fold, table, recipe, rows, split) for split, rows in enumerate(folds)]
 

@@ -1,5 +1,6 @@
 """The ways to test a learner."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
@@ -25,7 +26,7 @@ class Method(Settings):
         """How many a run fits, the final one included."""
         return 1
 
-    def held_out(self, sample: Sample, seed: int) -> list[list[Ints]]:
+    def held_out(self, sample: Sample, seed: int) -> Iterable[list[Ints]]:
         """For each repeat, the rows of each fold. None: the model from all rows is tested."""
         return []
 
@@ -48,7 +49,7 @@ class CrossValidation(Method):
     def models(self, table: Table) -> int:
         return self.folds * self.repeats + 1
 
-    def held_out(self, sample: Sample, seed: int) -> list[list[Ints]]:
+    def held_out(self, sample: Sample, seed: int) -> Iterable[list[Ints]]:
         count = units(sample).max() + 1
         if self.folds > count:
             unit = "row" if sample.table.group_index is None else "group"
@@ -56,10 +57,10 @@ class CrossValidation(Method):
                 f"{self.folds} folds need at least {self.folds} {unit}s, and "
                 f"{sample.table.name} has {count}. Use fewer folds, or test on the training set."
             )
-        return [
+        return (
             positions_by_fold(stratified_folds(sample, self.folds, seed + repeat))
             for repeat in range(self.repeats)
-        ]
+        )
 
 
 class LeaveOneOut(Method):
@@ -69,7 +70,7 @@ class LeaveOneOut(Method):
     def models(self, table: Table) -> int:
         return int(units(Sample.of(table)).max()) + 2
 
-    def held_out(self, sample: Sample, seed: int) -> list[list[Ints]]:
+    def held_out(self, sample: Sample, seed: int) -> Iterable[list[Ints]]:
         return [positions_by_fold(units(sample))]
 
 
@@ -87,7 +88,7 @@ class PercentageSplit(Method):
     def models(self, table: Table) -> int:
         return 2
 
-    def held_out(self, sample: Sample, seed: int) -> list[list[Ints]]:
+    def held_out(self, sample: Sample, seed: int) -> Iterable[list[Ints]]:
         rows = held_out_share(sample, self.percent, seed)
         if len(rows) in (0, len(sample)):
             raise InputError(

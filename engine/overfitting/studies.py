@@ -33,7 +33,7 @@ def method_for(result: Result) -> CrossValidation:
 
 def splits_of(table: Table, method: CrossValidation, seed: int) -> list[tuple[Ints, Ints]]:
     sample = Sample.of(table)
-    if not (splits := usable(sample, method.held_out(sample, seed)[0])):
+    if not (splits := usable(sample, next(iter(method.held_out(sample, seed))))):
         raise InputError(f"{table.name} has too few rows with a class to hold any out. Add rows.")
     return splits
 

@@ -65,22 +65,26 @@ class SphereItem(pg.GraphicsObject):
         touches = np.hypot(*np.maximum(offsets - half, 0).T) <= self.radii
         surrounds = np.hypot(*(offsets + half).T) < self.radii
         seen = np.flatnonzero(touches & ~surrounds)
-        is_smooth = len(seen) < _SMOOTH_SPHERES or bool(self._exportOpts)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, is_smooth)
+        is_few = len(seen) < _SMOOTH_SPHERES or bool(self._exportOpts)
         for label in np.unique(self.labels).tolist():
-            outlines, own = QPainterPath(), seen[self.labels[seen] == label]
-            outlines.setFillRule(Qt.FillRule.WindingFill)  # one even tint, however many overlap
-            for (x, y), radius in zip(
-                self.centres[own].tolist(), self.radii[own].tolist(), strict=True
-            ):
-                outlines.addEllipse(QPointF(x, y), radius, radius)
+            own = seen[self.labels[seen] == label]
+            circles = [(QPointF(*self.centres[at]), self.radii[at], self.radii[at]) for at in own]
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # slow on crowded paths
             if label in self.capsules:
                 painter.fillPath(self.capsules[label], class_colour(label, 0.08))
             if (surrounds & (self.labels == label)).any():
                 painter.fillRect(view, class_colour(label, 0.13))
-            elif is_smooth:
-                painter.fillPath(outlines, class_colour(label, 0.13))
-            painter.strokePath(outlines, pg.mkPen(class_colour(label, 0.7 if is_smooth else 0.35)))
+            elif is_few:
+                union = QPainterPath()
+                union.setFillRule(Qt.FillRule.WindingFill)  # one even tint, however many overlap
+                for circle in circles:
+                    union.addEllipse(*circle)
+                painter.fillPath(union, class_colour(label, 0.13))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, is_few)
+            painter.setPen(pg.mkPen(class_colour(label, 0.7 if is_few else 0.35)))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for circle in circles:
+                painter.drawEllipse(*circle)
         if self.selected is not None:
             painter.setPen(pg.mkPen(colour("text"), width=2))
             painter.setBrush(class_colour(self.labels[self.selected], 0.18))
