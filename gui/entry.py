@@ -1,5 +1,6 @@
 """The `fitbench` command. It loads Qt only if it opens the window."""
 
+import gc
 import os
 import signal
 import sys
@@ -18,6 +19,7 @@ def main() -> None:
 
         sys.exit(command_line(arguments))
 
+    gc.disable()  # loading is quicker so, and the window collects garbage itself
     from fitbench.gui.application import launch
 
     sys.exit(launch(*arguments))

@@ -40,7 +40,8 @@ class Pruning:
     @property
     def errors(self) -> Floats:
         """Of each node, were it a leaf."""
-        return self.nodes.counts.sum(axis=1) - self.nodes.counts.max(axis=1)
+        by_class = np.ascontiguousarray(self.nodes.counts.T)  # numpy reduces short rows slowly
+        return by_class.sum(axis=0) - by_class.max(axis=0)
 
     @property
     def weight(self) -> float:
