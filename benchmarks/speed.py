@@ -169,15 +169,8 @@ def large(folder: Path) -> None:
     print_header("Job", "Ours (s)", "Peak (GB)", "Peer", "Peer (s)", "× peer")
     path = made(1_000_000, 20)
     ours, peak = min(in_own_process(f"read_table({str(path)!r})") for _ in range(3))
-    theirs = weka(path, budget=15)[0]
-    print_row(
-        f"Load {path.stat().st_size / 1e6:.0f} MB of ARFF",
-        ours,
-        peak,
-        "Weka",
-        theirs,
-        theirs / ours,
-    )
+    theirs, size = weka(path, budget=15)[0], f"{path.stat().st_size / 1e6:.0f} MB"
+    print_row(f"Load {size} of ARFF, in a new process", ours, peak, "Weka", theirs, theirs / ours)
     print_row(
         "Load the same as CSV",
         *in_own_process(f"read_table({str(made(1_000_000, 20, 2, 'csv'))!r})"),
@@ -259,6 +252,8 @@ def window(folder: Path) -> None:
     for step in found[0]:
         print_row(step, *(each.get(step, "") for each in found))
 
+
+def launching(folder: Path) -> None:
     print_header("Launch to a window", "Ours (s)", "Weka's Explorer (s)", "× Weka")
     ours = launch([sys.executable, "-m", "fitbench.gui.entry"], "^Fitbench$")
     theirs = launch(["java", "-cp", weka_jars(), "weka.gui.explorer.Explorer"], "Weka Explorer")
@@ -274,7 +269,9 @@ def launch(command: list[str], title: str) -> float:
         ) as process:
             search = ["xdotool", "search", "--onlyvisible", "--name", title]
             started = time.perf_counter()
-            while subprocess.run(search, capture_output=True).returncode and process.poll() is None:
+            while subprocess.run(search, capture_output=True).returncode:
+                if process.poll() is not None:
+                    raise SystemExit(f"{command[0]} ended before it showed a window.")
                 time.sleep(0.02)
             seconds = time.perf_counter() - started
             process.terminate()
@@ -284,7 +281,8 @@ def launch(command: list[str], title: str) -> float:
 
 
 if __name__ == "__main__":
-    sections = {each.__name__: each for each in (trees, learners, large, command_line, window)}
+    parts = trees, learners, large, command_line, window, launching
+    sections = {each.__name__: each for each in parts}
     print(f"Seed {SEED}, {CORES.count} cores")
     for name in sys.argv[2:] or sections:
         sections[name](Path(sys.argv[1]))
