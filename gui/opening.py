@@ -9,7 +9,13 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QWidget
 
 from fitbench.datasets import SUMMARIES, dataset
-from fitbench.engine.data.files import SUFFIXES, ReadOptions, read_table, write_table
+from fitbench.engine.data.files import (
+    PROJECT_SUFFIX,
+    SUFFIXES,
+    ReadOptions,
+    read_table,
+    write_table,
+)
 from fitbench.engine.data.preparation import Preparation
 from fitbench.engine.data.table import Table
 from fitbench.engine.errors import InputError
@@ -18,8 +24,6 @@ from fitbench.gui.importing import ImportDialog, answers_to, options_of
 from fitbench.gui.state import State
 from fitbench.gui.widgets.basic import Notice
 from fitbench.gui.widgets.dialogs import ask_to_open, ask_to_save
-
-PROJECT_SUFFIX = ".fitbench"
 
 
 def recent_files() -> list[Path]:

@@ -15,7 +15,7 @@ from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.predictions import RowSet
 from fitbench.engine.result import Result, titles
 from fitbench.engine.runner import run
-from fitbench.engine.workers import Job, Workers, core_count
+from fitbench.engine.workers import Job, Workers, core_count, run_jobs
 from fitbench.engine.workers.cluster import Cluster
 from fitbench.gui.tasks import OnFailure, Tasks
 
@@ -174,12 +174,7 @@ class State(QObject):
         self, owner: object, activity: str, jobs: Sequence[Job], done: Callable[[list[Any]], None]
     ) -> None:
         """Queue what a view needs from the local workers. An owner's last request counts."""
-        workers = self.workers
-
-        def work(progress: Progress) -> list[Any]:
-            return workers.run(jobs, lambda count: progress(activity, count / len(jobs)))
-
-        self.tasks.queue(work, done, owner=owner)
+        self.tasks.queue(partial(run_jobs, jobs, activity, self.workers), done, owner=owner)
 
     def restore(self, source: Table, table: Table, recipe: Recipe, runs: Sequence[Result]) -> None:
         """Replace everything, as a project has it."""

@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats
+from fitbench.engine.arrays import Floats, label_codes
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners.encoding import Encoder, label_codes
+from fitbench.engine.learners.encoding import Encoder
 from fitbench.engine.learners.listing import listing
 from fitbench.engine.learners.wrapper import Fitted, Training, WrappedLearner, softmax
 from fitbench.engine.settings import setting

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats, Ints
+from fitbench.engine.arrays import Floats, Ints, label_codes
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Attribute
 
@@ -23,11 +23,6 @@ def blocks(rows: int, width: int) -> Iterator[slice]:
     """Runs of rows, short enough that `width` numbers for each take little memory."""
     step = max(1, BLOCK_CELLS // max(1, width))
     return (slice(start, start + step) for start in range(0, rows, step))
-
-
-def label_codes(column: Floats) -> Ints:
-    """Each cell's label, and −1 for a missing one, which looks up a table's last entry."""
-    return np.nan_to_num(column, nan=-1).astype(np.intp)
 
 
 @dataclass(frozen=True)

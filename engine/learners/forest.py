@@ -10,9 +10,9 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from fitbench.engine.arrays import Floats
+from fitbench.engine.arrays import Floats, label_codes
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners.encoding import Encoder, label_codes
+from fitbench.engine.learners.encoding import Encoder
 from fitbench.engine.learners.listing import ranking
 from fitbench.engine.learners.wrapper import Fitted, Training, WrappedLearner, normalised
 from fitbench.engine.settings import setting

@@ -13,13 +13,12 @@ from fitbench.engine.overfitting.studies import (
     both_costs,
     distinct_points,
     method_for,
-    run_jobs,
     splits_of,
 )
 from fitbench.engine.progress import Progress, silent
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.result import Result
-from fitbench.engine.workers import SERIAL, Workers
+from fitbench.engine.workers import SERIAL, Workers, run_jobs
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,13 +11,12 @@ from fitbench.engine.overfitting.studies import (
     both_costs,
     distinct_points,
     method_for,
-    run_jobs,
     splits_of,
 )
 from fitbench.engine.progress import Progress, silent
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.result import Result
-from fitbench.engine.workers import SERIAL, Workers
+from fitbench.engine.workers import SERIAL, Workers, run_jobs
 
 SHARES = 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1
 _GOLDEN = (5**0.5 - 1) / 2

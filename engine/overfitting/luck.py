@@ -14,11 +14,11 @@ from fitbench.engine.evaluation.predictions import Predictions
 from fitbench.engine.evaluation.scores import Scores
 from fitbench.engine.evaluation.splits import units
 from fitbench.engine.learners.majority import prior
-from fitbench.engine.overfitting.studies import method_for, run_jobs, splits_of
+from fitbench.engine.overfitting.studies import method_for, splits_of
 from fitbench.engine.progress import Progress, silent
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.result import Result
-from fitbench.engine.workers import SERIAL, Workers
+from fitbench.engine.workers import SERIAL, Workers, run_jobs
 
 _TIE = 1e-9
 

@@ -1,8 +1,6 @@
 """What the fitting graph, the learning curve and the shuffled-labels test share."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -15,9 +13,7 @@ from fitbench.engine.evaluation.splits import units
 from fitbench.engine.learners.base import Model
 from fitbench.engine.learners.majority import prior
 from fitbench.engine.overfitting.validation import cost_of, usable
-from fitbench.engine.progress import Progress
 from fitbench.engine.result import Result
-from fitbench.engine.workers import Job, Workers
 
 MOST_FOLDS = 20
 USUAL_FOLDS = 10
@@ -36,10 +32,6 @@ def splits_of(table: Table, method: CrossValidation, seed: int) -> list[tuple[In
     if not (splits := usable(sample, next(iter(method.held_out(sample, seed))))):
         raise InputError(f"{table.name} has too few rows with a class to hold any out. Add rows.")
     return splits
-
-
-def run_jobs(jobs: Sequence[Job], activity: str, workers: Workers, progress: Progress) -> list[Any]:
-    return workers.run(jobs, lambda done: progress(activity, done / len(jobs)))
 
 
 def both_costs(model: Model, training: Sample, held_out: Sample, costs: Floats) -> list[float]:

@@ -18,7 +18,6 @@ from fitbench.engine.reports.text import text_report
 from fitbench.engine.result import Result
 from fitbench.engine.saving import atomic
 
-SUFFIX = ".fitbench"
 VERSION = 1
 MAX_BYTES, MAX_JSON_BYTES = 8 * 1024**3, 512 * 1024**2  # unpacked
 _PACKED_BYTES = 1 << 24  # packing a larger array takes longer than it is worth

@@ -6,7 +6,7 @@ from fitbench.engine.evaluation.measures import F_MEASURE, G_MEAN, PRC_AREA, ROC
 from fitbench.engine.reports.grid import Grid
 from fitbench.engine.reports.numbers import fixed, percent, trimmed
 from fitbench.engine.result import Result
-from fitbench.engine.sampling.base import Feedback, Rebalanced, Sampler, Skew
+from fitbench.engine.sampling.base import Feedback, Rebalanced, Sampler, Skew, rates_text
 
 RARE_MEASURES = F_MEASURE, G_MEAN, PRC_AREA, ROC_AREA
 
@@ -50,7 +50,7 @@ def feedback_grids(feedback: Feedback) -> list[Grid]:
         zip(feedback.sizes, feedback.rates, strict=True), 1
     ):
         where = f"Cluster {number}" if len(feedback.sizes) > 1 else "Rates"
-        decisions.append([where, f"{size:,} rare rows, +{100 * over:.0f}%, keep {keep:.0%}"])
+        decisions.append([where, f"{size:,} rare rows, {rates_text(over, keep)}"])
     trials = [[rates, fixed(score)] for rates, score in feedback.trials]
     grids = [Grid("ASMO's decisions", ["Step", "Outcome"], decisions)]
     return [*grids, Grid("ASMO's trials", ["Rates", "Score"], trials)] if trials else grids

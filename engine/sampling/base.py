@@ -165,6 +165,10 @@ class ResampledModel(Model):
     def choices(self) -> dict[str, str]:
         if not (feedback := self.report.feedback):
             return self.base.choices()
-        rates = "; ".join(f"+{100 * over:.0f}%, keep {keep:.0%}" for over, keep in feedback.rates)
+        rates = "; ".join(rates_text(*each) for each in feedback.rates)
         own = {"Isolated": f"{feedback.isolated:.1%}", "ASMO's path": feedback.path, "Rates": rates}
         return own | self.base.choices()
+
+
+def rates_text(over: float, keep: float) -> str:
+    return f"+{100 * over:.0f}%, keep {keep:.0%}"

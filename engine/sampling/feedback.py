@@ -16,7 +16,7 @@ from fitbench.engine.evaluation.scores import Scores
 from fitbench.engine.evaluation.splits import stratified_folds
 from fitbench.engine.learners.base import Fit
 from fitbench.engine.learners.majority import prior
-from fitbench.engine.sampling.base import Resampling, Skew
+from fitbench.engine.sampling.base import Resampling, Skew, rates_text
 from fitbench.engine.sampling.space import Space
 from fitbench.engine.sampling.synthesis import NEIGHBOURS, Synthetic
 
@@ -132,4 +132,4 @@ def _one_step_from(rate: tuple[float, float]) -> list[tuple[float, float]]:
 
 
 def _spelled(where: str, rate: tuple[float, float]) -> str:
-    return f"{where}: +{100 * rate[0]:.0f}%, keep {rate[1]:.0%}"
+    return f"{where}: {rates_text(*rate)}"

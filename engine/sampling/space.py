@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from fitbench.engine.arrays import Ints
+from fitbench.engine.arrays import Ints, label_codes
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners.encoding import Scale, label_codes
+from fitbench.engine.learners.encoding import Scale
 from fitbench.engine.learners.neighbours import KD_TREE_WIDTH
 from fitbench.engine.learners.wrapper import load_libraries
 

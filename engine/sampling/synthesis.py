@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats, Ints
+from fitbench.engine.arrays import Floats, Ints, are_whole
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Table
 
@@ -49,7 +49,7 @@ class Synthetic:
             if table.attributes[index].is_nominal:
                 np.copyto(own, theirs, where=moves & (random.random(count) < steps))
                 continue
-            is_whole = _is_whole(own) and _is_whole(training.column(index))
+            is_whole = are_whole(own) and are_whole(training.column(index))
             np.copyto(own, own + steps * (theirs - own), where=moves)
             if is_whole:
                 own.round(out=own)
@@ -62,7 +62,3 @@ class Synthetic:
     def joined(cls, parts: "list[Synthetic]") -> "Synthetic":
         columns = zip(*((each.seeds, each.partners, each.values) for each in parts), strict=True)
         return cls(*map(np.concatenate, columns))
-
-
-def _is_whole(values: Floats) -> bool:
-    return not (np.floor(values) < values).any()

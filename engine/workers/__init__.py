@@ -7,6 +7,8 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from fitbench.engine.progress import Progress
+
 Job = tuple[Any, ...]
 """A module-level function, then its arguments."""
 
@@ -41,6 +43,10 @@ class Workers:
 
 
 SERIAL = Workers()
+
+
+def run_jobs(jobs: Sequence[Job], activity: str, workers: Workers, progress: Progress) -> list[Any]:
+    return workers.run(jobs, lambda done: progress(activity, done / len(jobs)))
 
 
 def gather(

@@ -19,6 +19,7 @@ from fitbench.engine.errors import InputError
 from fitbench.engine.progress import Progress, silent
 
 __all__ = [
+    "PROJECT_SUFFIX",
     "SUFFIXES",
     "SYNTHETIC_MARK",
     "Ambiguous",
@@ -28,6 +29,7 @@ __all__ = [
     "write_table",
 ]
 
+PROJECT_SUFFIX = ".fitbench"
 WORKBOOKS = ".xlsx", ".xlsm"
 SUFFIXES = ".arff", ".arff.gz", ".csv", ".csv.gz", ".tsv", ".txt", ".data", *WORKBOOKS
 _ARFF_START = re.compile(rb"(?:\s|%[^\n]*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
@@ -66,7 +68,7 @@ def _read(
         from fitbench.engine.data.files.sheets import read_workbook
 
         return read_workbook(path, options, notes, advance, like)
-    if inner.suffix.lower() in (".xls", ".ods", ".fitbench"):
+    if inner.suffix.lower() in (".xls", ".ods", PROJECT_SUFFIX):
         raise InputError(
             "It is not a data file that Fitbench reads. Save its table as .xlsx or .csv."
         )

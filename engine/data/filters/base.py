@@ -1,12 +1,14 @@
 """What every filter provides."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import ClassVar
 
 from fitbench.engine.arrays import Floats
-from fitbench.engine.data.table import Attribute, Table
+from fitbench.engine.data.files.dates import written_date
+from fitbench.engine.data.table import Attribute, Kind, Table
 from fitbench.engine.settings import Settings
 
 Step = Callable[[Table], Table]
@@ -39,3 +41,14 @@ def with_use(table: Table, in_use: Mapping[int, bool]) -> Table:
     for index, flag in in_use.items():
         attributes[index] = replace(attributes[index], in_use=flag)
     return replace(table, attributes=tuple(attributes))
+
+
+def plain_value(text: str, kind: Kind) -> float | None:
+    """A finite number, or a date that reads the same whether the day or the month is first."""
+    if kind is Kind.DATE:
+        readings = {written_date(text, order) for order in ("dmy", "mdy")} - {None}
+        return readings.pop() if len(readings) == 1 else None
+    try:
+        return number if math.isfinite(number := float(text)) else None
+    except ValueError:
+        return None

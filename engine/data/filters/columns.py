@@ -6,11 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats
-from fitbench.engine.data.files.dates import written_date
+from fitbench.engine.arrays import Floats, label_codes
 from fitbench.engine.data.files.matching import relabelled
 from fitbench.engine.data.files.notes import listed, quoted
-from fitbench.engine.data.filters.base import Filter, Step, with_columns
+from fitbench.engine.data.filters.base import Filter, Step, plain_value, with_columns
 from fitbench.engine.data.filters.bins import WAYS, binned, even_cuts
 from fitbench.engine.data.table import Attribute, Kind, Table
 from fitbench.engine.errors import InputError
@@ -95,19 +94,15 @@ def _converted(index: int, new: Attribute, table: Table) -> Table:
 
 def _parsed(attribute: Attribute, codes: Floats, kind: Kind) -> Floats:
     values = np.full(len(attribute.labels) + 1, np.nan)
-    places = np.nan_to_num(codes, nan=-1).astype(np.intp)
+    places = label_codes(codes)
     for code in np.unique(places[places >= 0]):
         text = attribute.labels[code]
-        try:
-            readings = {written_date(text, order) for order in ("dmy", "mdy")} - {None}
-            (values[code],) = readings if kind is Kind.DATE else [float(text)]
-        except ValueError:
-            values[code] = np.nan
-        if not np.isfinite(values[code]):
+        if (value := plain_value(text, kind)) is None:
             raise InputError(
                 f"{quoted(text)} in {quoted(attribute.name)} is not a plain {kind} value. "
                 "Set the column's type, or what counts as missing, in File → Import options."
             )
+        values[code] = value
     return values[places]
 
 
@@ -137,7 +132,7 @@ class Relabel(Filter):
         texts = [self.to if label in chosen else label for label in old.labels]
         places = {text: code for code, text in enumerate(dict.fromkeys(texts))}
         codes = np.array([*map(places.get, texts), None], float)
-        column = codes[np.nan_to_num(table.values[:, index], nan=-1).astype(np.intp)]
+        column = codes[label_codes(table.values[:, index])]
         return with_columns(table, {index: (replace(old, labels=tuple(places)), column)})
 
 

@@ -1,6 +1,5 @@
 """Filters that drop rows. They never touch a test or prediction file."""
 
-import math
 import operator
 from abc import abstractmethod
 from typing import Literal
@@ -8,10 +7,9 @@ from typing import Literal
 import numpy as np
 
 from fitbench.engine.arrays import Ints, Mask
-from fitbench.engine.data.files.dates import written_date
 from fitbench.engine.data.files.matching import positions
 from fitbench.engine.data.files.notes import listed
-from fitbench.engine.data.filters.base import Filter, Step
+from fitbench.engine.data.filters.base import Filter, Step, plain_value
 from fitbench.engine.data.table import Attribute, Kind, Table
 from fitbench.engine.errors import InputError
 from fitbench.engine.settings import setting
@@ -68,16 +66,9 @@ class RemoveRows(RowFilter):
             if place is None or self.test not in "=≠":
                 raise InputError(f"Test with = or ≠, against one of {listed(attribute.labels)}.")
             return place
-        is_date = attribute.kind is Kind.DATE
-        try:
-            readings = {written_date(self.value.strip(), order) for order in ("dmy", "mdy")} - {
-                None
-            }
-            (value,) = readings if is_date else [float(self.value)]
-        except ValueError:
-            value = None
-        if value is None or not math.isfinite(value):
-            raise InputError(f"Write the value like {'2021-04-03' if is_date else '1234.5'}.")
+        if (value := plain_value(self.value.strip(), attribute.kind)) is None:
+            example = "2021-04-03" if attribute.kind is Kind.DATE else "1234.5"
+            raise InputError(f"Write the value like {example}.")
         return value
 
 

@@ -104,14 +104,14 @@ class Pruning:
         return with_room(prune)
 
     def stopped_early(
-        self, least_rows: float, deepest: int | None, least_gain: float, level: float | None
+        self, least_rows: float, deepest: int | None, least_gain: float, level: float
     ) -> "Pruning":
         """Each rule looks at one node alone, so applying it after growing gives the same tree."""
         record, nodes = _blank_record(len(self.nodes.tests)), self.nodes
         weights, gains, depth = nodes.counts.sum(axis=1), self.grown.contests.gains, depths(nodes)
         p_values = _chi_square_p_values(nodes)
         rules = (  # the last that holds is the one named
-            (Verdict.INSIGNIFICANT, p_values > (level or 1), p_values, level),
+            (Verdict.INSIGNIFICANT, p_values > level, p_values, level),
             (Verdict.LITTLE_GAIN, gains < least_gain, gains, least_gain),
             (Verdict.FEW_ROWS, weights < least_rows - SLACK, weights, least_rows),
             (Verdict.TOO_DEEP, depth >= (deepest or math.inf), depth, deepest),

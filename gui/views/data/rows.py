@@ -7,7 +7,7 @@ import numpy as np
 from fitbench.engine.arrays import Floats, Ints
 from fitbench.engine.data.classes import class_problem
 from fitbench.engine.data.filters.rows import stratified_sample
-from fitbench.engine.data.table import Kind, Table
+from fitbench.engine.data.table import NO_CLASS, Kind, Table
 from fitbench.engine.evaluation.plane import MOST_DRAWN
 from fitbench.engine.reports.numbers import counted
 from fitbench.engine.reports.predictions import data_listing
@@ -81,9 +81,7 @@ class ScatterPane(ProfilePane):
 
 
 def _points(table: Table, axes: tuple[int, int]) -> tuple[Floats, Ints]:
-    classes = np.full(len(table), -1)
-    if not class_problem(table):
-        classes = np.fmax(table.values[:, table.class_index], -1).astype(np.intp)
+    classes = np.full(len(table), NO_CLASS) if class_problem(table) else table.classes
     rows = stratified_sample(classes, MOST_DRAWN, 0)
     spread = [_JITTER * bool(table.attributes[at].labels) for at in axes]
     jitter = np.random.default_rng(0).uniform(-1, 1, (len(rows), 2)) * spread

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fitbench.engine.arrays import Floats, Ints
+from fitbench.engine.arrays import Floats, Ints, are_whole
 from fitbench.engine.data.files.notes import Notes, listed, quoted
 from fitbench.engine.data.files.options import DATE_ORDERS, Ambiguous, ReadOptions
 from fitbench.engine.data.files.roles import counts_rows, looks_like_id
@@ -84,7 +84,7 @@ class Interpreter:
         odd, insists = np.flatnonzero(np.isnan(read.values)), name in self._options.types
         if len(odd) and not insists:
             strays = pc.unique(texts.take(odd)).to_pylist()
-            is_scale = len(odd) > len(strays) and _are_whole(read.values)
+            is_scale = len(odd) > len(strays) and are_whole(read.values)
             if not kind and (is_class or (is_scale and len(pc.unique(texts)) <= FEW_LABELS)):
                 return Kind.NOMINAL  # as in 2, 4, more
             self._notes.add(
@@ -93,7 +93,7 @@ class Interpreter:
                 self._sheet.lines[rows[odd]].tolist(),
             )
             return Kind.TEXT
-        is_whole = not kind and read.kind is Kind.NUMERIC and _are_whole(read.values[:100])
+        is_whole = not kind and read.kind is Kind.NUMERIC and are_whole(read.values[:100])
         if is_whole and pc.any(pc.match_substring_regex(texts, _CODE)).as_py():
             if not is_class and not looks_like_id(name):
                 self._notes.add(f"{quoted(name)} holds codes, not quantities, so it {_WAY_BACK}")
@@ -194,7 +194,3 @@ class Interpreter:
             self._notes.add(
                 f"In {quoted(name)}, read {words} as missing", self._sheet.lines[rows].tolist()
             )
-
-
-def _are_whole(values: Floats) -> bool:
-    return not (np.floor(values) < values).any()

@@ -42,8 +42,9 @@ def delimited_sheet(
     if not options.separator and dialect.separator == " ":
         notes.add("Took spaces to separate the values")
     header = find_header(_records(data, dialect, advance), options, notes, like)
-    limits.check_shape(count_lines(data) - header.last_line, len(header.names))
-    cells = _in_bulk(data, dialect, header, advance) if len(data) > BULK_BYTES else None
+    line_ends = count_lines(data)
+    limits.check_shape(line_ends - header.last_line, len(header.names))
+    cells = _in_bulk(data, line_ends, dialect, header, advance) if len(data) > BULK_BYTES else None
     cells = cells or columns_of(_records(data, dialect, advance), header, notes)
     return replace(sheet_of(*cells, header, options, notes), separator=dialect.separator)
 
@@ -89,7 +90,7 @@ def _check_quotes(record: str, dialect: object) -> None:
 
 
 def _in_bulk(
-    data: bytes, dialect: Dialect, header: Header, advance: Callable[[float], None]
+    data: bytes, line_ends: int, dialect: Dialect, header: Header, advance: Callable[[float], None]
 ) -> tuple[pa.Table, Ints] | None:
     """Arrow's parser, for rows that are one line each and all of one width."""
     quote, gap = dialect.quote.encode(), f"{dialect.separator} ".encode()
@@ -99,7 +100,7 @@ def _in_bulk(
     line, cells = next(
         (each for each in records if each[0] > header.last_line and each[1]), (0, [])
     )
-    limits.check_shape(count_lines(data) - line, len(cells))
+    limits.check_shape(line_ends - line, len(cells))
     if len(cells) < max(len(header.names), 1) or not dialect.separator.isascii():
         return None
     types, batches = {str(at): pa.string() for at in range(len(cells))}, []
@@ -119,6 +120,6 @@ def _in_bulk(
             advance(min(len(batches) * (1 << 22) / len(data), 1))
     except pa.ArrowInvalid:
         return None
-    lines = np.arange(line, count_lines(data) + 1 + (not data.endswith(b"\n")))
+    lines = np.arange(line, line_ends + 1 + (not data.endswith(b"\n")))
     table = pa.Table.from_batches(batches)
     return (table, lines) if len(table) == len(lines) else None

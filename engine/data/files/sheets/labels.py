@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fitbench.engine.arrays import Floats
+from fitbench.engine.arrays import Floats, label_codes
 from fitbench.engine.data.files.notes import Notes, folded, listed, quoted
 from fitbench.engine.saving import inert
 
@@ -59,7 +59,7 @@ def coded_labels(
     texts = [" ".join(text.split()) for text in written]
     all_one = len(set(map(folded, texts))) == 1
     keys = [text if all_one or len(text) == 1 else folded(text) for text in texts]
-    places = np.nan_to_num(codes, nan=-1).astype(np.intp)
+    places = label_codes(codes)
     spellings: dict[str, Counter[str]] = {}
     for key, text, count in zip(keys, texts, np.bincount(places + 1)[1:], strict=True):
         spellings.setdefault(key, Counter())[text] += count
