@@ -11,6 +11,11 @@ def loss_title(result: Result) -> str:
     return "total cost (TC)" if result.recipe.costs else "error (%)"
 
 
+def loss_axis(result: Result) -> str:
+    title = loss_title(result)
+    return title[0].upper() + title[1:]
+
+
 def choosing_grids(result: Result) -> list[Grid]:
     grids, loss = [], f"Inner {loss_title(result)}"
     if selection := result.description.detail(Selection):

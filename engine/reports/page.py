@@ -8,7 +8,7 @@ from fitbench.engine.evaluation.measures import ACCURACY
 from fitbench.engine.overfitting.fitting import FittingGraph
 from fitbench.engine.overfitting.studies import Graph
 from fitbench.engine.reports import svg
-from fitbench.engine.reports.choosing import loss_title
+from fitbench.engine.reports.choosing import loss_axis
 from fitbench.engine.reports.comparison import comparison_grid, verdict
 from fitbench.engine.reports.curves import curves_of
 from fitbench.engine.reports.grid import Grid
@@ -89,9 +89,7 @@ def _plots(result: Result) -> Iterator[str]:
         if isinstance(graph, Graph):
             sides = {"Training": graph.training, "Held-out": graph.held_out}
             lines = [(side, (graph.places, graph.mean(costs))) for side, costs in sides.items()]
-            yield svg.line_plot(
-                title, loss_title(result).capitalize(), lines, graph.is_spread_widely
-            )
+            yield svg.line_plot(title, loss_axis(result), lines, graph.is_spread_widely)
 
 
 def _table(grid: Grid, style: str = "") -> str:

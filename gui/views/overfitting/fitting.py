@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from fitbench.engine.arrays import Floats
 from fitbench.engine.overfitting.axes import NODES, Axis, axes_of
 from fitbench.engine.overfitting.fitting import FittingGraph, fitting_fits, fitting_graph, recipe_at
-from fitbench.engine.reports.choosing import loss_title
+from fitbench.engine.reports.choosing import loss_axis
 from fitbench.engine.reports.studies import graph_grid
 from fitbench.engine.result import Result
 from fitbench.gui.state import State
@@ -72,16 +72,14 @@ class FittingCard(StudyCard):
             self.redraw()
 
     def _draw(self, result: Result, study: FittingGraph) -> None:
-        graph, plot, loss = study.graph, self.plot, loss_title(result)
+        graph, plot = study.graph, self.plot
         tones = {
             "Training": colour("right"),
             "Held-out": colour("wrong"),
             "Base rate": colour("faint"),
         }
         title = "Nodes in the tree" if study.axis.key == NODES else study.axis.title
-        plot.begin(
-            title, loss[0].upper() + loss[1:], [*tones.items(), ("Sweet spot", colour("text"))]
-        )
+        plot.begin(title, loss_axis(result), [*tones.items(), ("Sweet spot", colour("text"))])
         x = np.log10(graph.places) if graph.is_spread_widely else graph.places
         if graph.is_spread_widely:
             self.log_ticks(graph.places)

@@ -5,7 +5,7 @@ from functools import partial
 from fitbench.engine.evaluation.comparison import same_data
 from fitbench.engine.overfitting.learning import learning_curve, learning_fits
 from fitbench.engine.overfitting.studies import Graph
-from fitbench.engine.reports.choosing import loss_title
+from fitbench.engine.reports.choosing import loss_axis
 from fitbench.engine.result import Result
 from fitbench.gui.state import State
 from fitbench.gui.theme import class_colour, colour
@@ -41,8 +41,7 @@ class LearningCard(StudyCard):
         if fits := sum(learning_fits(run) for run in runs if run not in graphs):
             self.offer("Would more rows help? The error, as the training set grows.", fits)
             return
-        loss = loss_title(runs[0])
-        titles = "Training rows", loss[0].upper() + loss[1:]
+        titles = "Training rows", loss_axis(runs[0])
         if len(runs) == 1:
             graph, tones = (
                 graphs[runs[0]],
