@@ -30,15 +30,36 @@ from fitbench.engine.reports.grid import Grid
 from fitbench.engine.result import Result
 from fitbench.engine.sampling.base import Feedback, Rebalanced
 
-# These names and their fields are the stored format: changing one needs a new version.
+# The tags are the stored format's own names, so a class may be renamed.
 STORED: dict[str, type[Any]] = {
-    kind.__name__: kind
-    for kind in (
-        *(Table, Attribute, Reading, Result, Predictions, Description, Tree, Growth, Grid),
-        *(Atlas, Rules, Covering, Trial, Candidates, Spheres, Thresholds, Regions),
-        *(Axis, Tuning, Selection, Step, FittingGraph, Graph, Luck, Rebalanced, Feedback),
-    )
+    "Table": Table,
+    "Attribute": Attribute,
+    "Reading": Reading,
+    "Result": Result,
+    "Predictions": Predictions,
+    "Description": Description,
+    "Tree": Tree,
+    "Growth": Growth,
+    "Grid": Grid,
+    "Atlas": Atlas,
+    "Rules": Rules,
+    "Covering": Covering,
+    "Trial": Trial,
+    "Candidates": Candidates,
+    "Spheres": Spheres,
+    "Thresholds": Thresholds,
+    "Regions": Regions,
+    "Axis": Axis,
+    "Tuning": Tuning,
+    "Selection": Selection,
+    "Step": Step,
+    "FittingGraph": FittingGraph,
+    "Graph": Graph,
+    "Luck": Luck,
+    "Rebalanced": Rebalanced,
+    "Feedback": Feedback,
 }
+_TAGS = {kind: tag for tag, kind in STORED.items()}
 
 
 class Encoder:
@@ -73,9 +94,8 @@ class Encoder:
         if isinstance(value, np.ndarray):
             self.arrays.append(value)
             return {"array": len(self.arrays) - 1}
-        assert STORED[type(value).__name__] is type(value)
         own = {each.name: self.encode(getattr(value, each.name)) for each in fields(value)}
-        self.objects.append({"type": type(value).__name__, "fields": own})
+        self.objects.append({"type": _TAGS[type(value)], "fields": own})
         return {"object": len(self.objects) - 1}
 
 
