@@ -8,7 +8,7 @@ from zipfile import ZipFile
 
 THREE_CLICKS = """
 from fitbench.datasets import dataset
-from fitbench.engine.examples import examples
+from fitbench.engine.studies.examples import examples
 from fitbench.gui.application import start
 from fitbench.gui.help import pages
 from PySide6.QtCore import QTimer

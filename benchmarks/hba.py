@@ -12,14 +12,14 @@ from peers import print_header, print_row
 # isort: split
 import numpy as np
 
-from fitbench.engine.costs.settings import PRESETS, Costs
+from fitbench.engine.data.evaluation_methods import CrossValidation
 from fitbench.engine.data.files import read_table
-from fitbench.engine.data.preparation import Preparation
 from fitbench.engine.data.table import Table
-from fitbench.engine.evaluation.methods import CrossValidation
-from fitbench.engine.hba.settings import Hba
-from fitbench.engine.hba.thresholds import Thresholds
+from fitbench.engine.filters.preparation import Preparation
 from fitbench.engine.learners import LEARNERS
+from fitbench.engine.meta.hba.settings import Hba
+from fitbench.engine.meta.hba.thresholds import Thresholds
+from fitbench.engine.metrics.costs import PRESETS, Costs
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.hba import rivals, share_by_spheres
 from fitbench.engine.runner import run

@@ -13,18 +13,18 @@ from peers import CORES, print_header, print_row
 import numpy as np
 from imblearn.over_sampling import SMOTE
 
+from fitbench.engine.data.evaluation_methods import CrossValidation
 from fitbench.engine.data.files import read_table
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Attribute
-from fitbench.engine.evaluation.methods import CrossValidation
 from fitbench.engine.learners.base import Description, Model, Prediction
 from fitbench.engine.learners.encoding import Encoder
 from fitbench.engine.learners.svm import Svm
+from fitbench.engine.meta.sampling import SAMPLERS
+from fitbench.engine.meta.sampling.simple import Smote
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.sampling import RARE_MEASURES
 from fitbench.engine.runner import run
-from fitbench.engine.sampling import SAMPLERS
-from fitbench.engine.sampling.simple import Smote
 
 SEEDS = {"abalone5": 5, "connect4_draw": 1, "yeast4": 5, "satimage4": 1, "sick": 1}
 

@@ -14,8 +14,8 @@ import numpy as np
 
 from fitbench.engine.data.files import read_table
 from fitbench.engine.data.sample import Sample
+from fitbench.engine.data.splits import stratified_folds
 from fitbench.engine.data.table import Table
-from fitbench.engine.evaluation.splits import stratified_folds
 from fitbench.engine.learners.tree.learner import DecisionTree
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.record import record

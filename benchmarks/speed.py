@@ -36,9 +36,9 @@ from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Attribute, Kind, Table
 from fitbench.engine.learners import LEARNERS
 from fitbench.engine.learners.majority import Majority
+from fitbench.engine.meta.sampling.simple import Smote
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.runner import run
-from fitbench.engine.sampling.simple import Smote
 from fitbench.engine.workers import SERIAL, Workers
 from fitbench.engine.workers.processes import Processes
 

@@ -6,23 +6,23 @@ from pathlib import Path
 
 from pydantic import Field
 
-from fitbench.engine.arrays import Floats
-from fitbench.engine.costs.deciding import INNER_FOLDS, CostAwareModel
-from fitbench.engine.costs.settings import Costs, unit_costs
+from fitbench.engine.core.arrays import Floats
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.core.settings import Settings, setting
 from fitbench.engine.data.classes import positive_class
-from fitbench.engine.data.preparation import Preparation
+from fitbench.engine.data.evaluation_methods import AnyMethod, CrossValidation
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Table
-from fitbench.engine.errors import InputError
-from fitbench.engine.evaluation.methods import AnyMethod, CrossValidation
-from fitbench.engine.hba.settings import Hba
+from fitbench.engine.filters.preparation import Preparation
 from fitbench.engine.learners import AnyLearner
 from fitbench.engine.learners.base import Fit, Learner, Model
 from fitbench.engine.learners.logistic import Logistic
 from fitbench.engine.learners.tree.learner import DecisionTree
-from fitbench.engine.overfitting.choosing import Choosing
-from fitbench.engine.sampling import AnySampler
-from fitbench.engine.settings import Settings, setting
+from fitbench.engine.meta.choosing import Choosing
+from fitbench.engine.meta.cost_sensitive import INNER_FOLDS, CostAwareModel
+from fitbench.engine.meta.hba.settings import Hba
+from fitbench.engine.meta.sampling import AnySampler
+from fitbench.engine.metrics.costs import Costs, unit_costs
 
 
 class Recipe(Settings):

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.metadata import version
 
-from fitbench.engine.arrays import Floats, Ints
+from fitbench.engine.core.arrays import Floats, Ints
 from fitbench.engine.data.classes import positive_class
 from fitbench.engine.data.table import Table
-from fitbench.engine.evaluation.predictions import Predictions
-from fitbench.engine.evaluation.scores import Scores
 from fitbench.engine.learners.base import Description
+from fitbench.engine.metrics.predictions import Predictions
+from fitbench.engine.metrics.scores import Scores
 from fitbench.engine.recipe import Recipe
 
 

@@ -2,18 +2,18 @@
 
 import time
 
-from fitbench.engine.arrays import Ints
+from fitbench.engine.core.arrays import Ints
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.core.progress import Progress, silent
 from fitbench.engine.data.classes import class_problem, positive_class
+from fitbench.engine.data.evaluation_methods import SuppliedFile
 from fitbench.engine.data.sample import Sample
+from fitbench.engine.data.splits import without
 from fitbench.engine.data.table import Table
-from fitbench.engine.errors import InputError
-from fitbench.engine.evaluation.methods import SuppliedFile
-from fitbench.engine.evaluation.predictions import Predictions
-from fitbench.engine.evaluation.scores import Scores
-from fitbench.engine.evaluation.splits import without
 from fitbench.engine.learners.base import Description
 from fitbench.engine.learners.majority import prior
-from fitbench.engine.progress import Progress, silent
+from fitbench.engine.metrics.predictions import Predictions
+from fitbench.engine.metrics.scores import Scores
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.result import Result
 from fitbench.engine.workers import SERIAL, Job, Workers

@@ -14,7 +14,7 @@ from types import TracebackType
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from fitbench.engine.errors import InputError
+from fitbench.engine.core.errors import InputError
 from fitbench.engine.result import current_versions
 from fitbench.gui.projects import private_folder
 from fitbench.gui.tabs.evaluate import VIEWS

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSize
 
-from fitbench.engine.reports.numbers import counted
+from fitbench.engine.core.numbers import counted
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
 from fitbench.gui.widgets.basic import STRETCH, Choice, ElidedLabel, label, row

@@ -2,7 +2,7 @@
 
 from fitbench.engine.data.files import read_table
 from fitbench.engine.data.table import Table
-from fitbench.engine.examples import Example
+from fitbench.engine.studies.examples import Example
 from fitbench.gui.state import State
 
 

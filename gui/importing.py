@@ -8,9 +8,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.files import Ambiguous, ReadOptions, read_table
 from fitbench.engine.data.table import Kind, Table
-from fitbench.engine.errors import InputError
 from fitbench.engine.reports.attributes import table_heading
 from fitbench.engine.reports.predictions import data_listing
 from fitbench.gui.tasks import Tasks

@@ -9,8 +9,8 @@ from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QAbstractSpinBox, QInputDialog, QMenu
 
 from fitbench.datasets import SUMMARIES, dataset
-from fitbench.engine.examples import examples
-from fitbench.engine.saving import write_text
+from fitbench.engine.core.saving import write_text
+from fitbench.engine.studies.examples import examples
 from fitbench.gui.examples import open_example
 from fitbench.gui.help import Manual, show_about
 from fitbench.gui.opening import recent_files

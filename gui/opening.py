@@ -9,6 +9,8 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QWidget
 
 from fitbench.datasets import SUMMARIES, dataset
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.core.progress import Progress
 from fitbench.engine.data.files import (
     PROJECT_SUFFIX,
     SUFFIXES,
@@ -16,10 +18,8 @@ from fitbench.engine.data.files import (
     read_table,
     write_table,
 )
-from fitbench.engine.data.preparation import Preparation
 from fitbench.engine.data.table import Table
-from fitbench.engine.errors import InputError
-from fitbench.engine.progress import Progress
+from fitbench.engine.filters.preparation import Preparation
 from fitbench.gui.importing import ImportDialog, answers_to, options_of
 from fitbench.gui.state import State
 from fitbench.gui.widgets.basic import Notice

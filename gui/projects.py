@@ -11,9 +11,9 @@ from platformdirs import user_state_path
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from fitbench.engine.core.progress import Progress, silent
 from fitbench.engine.data.files import PROJECT_SUFFIX
-from fitbench.engine.data.preparation import Preparation
-from fitbench.engine.progress import Progress, silent
+from fitbench.engine.filters.preparation import Preparation
 from fitbench.gui.opening import remember
 from fitbench.gui.state import State
 from fitbench.gui.widgets.basic import Notice

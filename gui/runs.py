@@ -11,8 +11,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from fitbench.engine.evaluation.methods import OnTraining
-from fitbench.engine.reports.numbers import fixed, percent
+from fitbench.engine.core.numbers import fixed, percent
+from fitbench.engine.data.evaluation_methods import OnTraining
 from fitbench.engine.reports.tables import run_information
 from fitbench.engine.result import Result
 from fitbench.gui.state import State

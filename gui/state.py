@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from fitbench.engine.data.preparation import Preparation
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.core.progress import Progress
 from fitbench.engine.data.table import Table
-from fitbench.engine.errors import InputError
-from fitbench.engine.progress import Progress
+from fitbench.engine.filters.preparation import Preparation
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.predictions import RowSet
 from fitbench.engine.result import Result, titles

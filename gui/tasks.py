@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from fitbench.engine.errors import InputError
-from fitbench.engine.progress import Progress
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.core.progress import Progress
 
 T = TypeVar("T")
 OnFailure = Callable[[InputError], None]

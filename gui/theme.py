@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
-from fitbench.engine.reports.colours import class_hex
+from fitbench.engine.core.colours import class_hex
 from fitbench.resources import resource
 
 THEMES = ("System", "Light", "Dark")

@@ -3,15 +3,15 @@
 from fitbench.datasets import dataset
 from fitbench.engine.data.files import read_table
 from fitbench.engine.learners import LEARNERS
-from fitbench.engine.overfitting.axes import axes_of
-from fitbench.engine.overfitting.fitting import fitting_graph
-from fitbench.engine.overfitting.learning import learning_curve
-from fitbench.engine.overfitting.luck import luck_of
-from fitbench.engine.overfitting.pruning import compare_pruning
+from fitbench.engine.learners.search_space import axes_of
+from fitbench.engine.meta.sampling import SAMPLERS
 from fitbench.engine.project import Project
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.runner import run
-from fitbench.engine.sampling import SAMPLERS
+from fitbench.engine.studies.fitting_graph import fitting_graph
+from fitbench.engine.studies.learning_curve import learning_curve
+from fitbench.engine.studies.permutation_test import permutation_scores
+from fitbench.engine.studies.pruning import compare_pruning
 
 FILTERS = [
     {"kind": "duplicates"},
@@ -42,6 +42,8 @@ def every_kind_of_run(path=None):
     first = runs[0]
     first.studies["fitting max_nodes"] = fitting_graph(first, axes_of(first.recipe.learner)[0])
     first.studies.update(
-        learning=learning_curve(first), luck=luck_of(first, 3), pruning=compare_pruning(first)
+        learning=learning_curve(first),
+        luck=permutation_scores(first, 3),
+        pruning=compare_pruning(first),
     )
     return Project(source, first.table, first.recipe, tuple(runs))

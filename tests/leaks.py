@@ -3,9 +3,9 @@
 import numpy as np
 from tables import table_of
 
-from fitbench.engine.evaluation.methods import CrossValidation
-from fitbench.engine.overfitting.luck import with_shuffled_labels
+from fitbench.engine.data.evaluation_methods import CrossValidation
 from fitbench.engine.runner import run
+from fitbench.engine.studies.permutation_test import with_shuffled_labels
 
 LIMIT = 0.55
 

@@ -6,8 +6,8 @@ import numpy as np
 from tables import table_of
 
 from fitbench.engine.data.table import Attribute, Kind
-from fitbench.engine.evaluation.predictions import Predictions
 from fitbench.engine.learners.base import Description
+from fitbench.engine.metrics.predictions import Predictions
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.result import Result
 

@@ -4,14 +4,14 @@ from leaks import LIMIT, area_by_luck, noise
 from tables import table_of
 
 from fitbench.datasets import dataset
+from fitbench.engine.checks.profile import Profile
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.data.evaluation_methods import SuppliedFile
 from fitbench.engine.data.files import read_table, write_table
-from fitbench.engine.data.filters import columns, learned, rows
 from fitbench.engine.data.information import entropy_cuts, gain_and_ratio
-from fitbench.engine.data.preparation import Preparation
-from fitbench.engine.data.profile import Profile
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.errors import InputError
-from fitbench.engine.evaluation.methods import SuppliedFile
+from fitbench.engine.filters import columns, learned, rows
+from fitbench.engine.filters.preparation import Preparation
 from fitbench.engine.learners.bayes import NaiveBayes
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.runner import run

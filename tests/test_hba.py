@@ -6,22 +6,22 @@ import pytest
 from leaks import LIMIT, area_by_luck, noise
 
 from fitbench.datasets import dataset
-from fitbench.engine.costs.settings import Costs
+from fitbench.engine.data.evaluation_methods import CrossValidation
 from fitbench.engine.data.files import read_table
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.evaluation.methods import CrossValidation
-from fitbench.engine.hba.candidates import Ground, Rules, find_candidates, has_evidence
-from fitbench.engine.hba.density import measure
-from fitbench.engine.hba.expansion import growth, in_capsules, slides
-from fitbench.engine.hba.settings import PRESETS, Hba
-from fitbench.engine.hba.system import Atlas
-from fitbench.engine.hba.thresholds import Thresholds
-from fitbench.engine.hba.tree import grow
 from fitbench.engine.learners.neighbours import NearestNeighbours
+from fitbench.engine.meta.hba.candidates import EncodedRows, Policy, find_candidates, has_evidence
+from fitbench.engine.meta.hba.density import measure
+from fitbench.engine.meta.hba.expansion import growth, in_capsules, slides
+from fitbench.engine.meta.hba.settings import PRESETS, Hba
+from fitbench.engine.meta.hba.system import Atlas
+from fitbench.engine.meta.hba.thresholds import Thresholds
+from fitbench.engine.meta.hba.tree import grow
+from fitbench.engine.meta.sampling.simple import Smote
+from fitbench.engine.metrics.costs import Costs
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.hba import rivals, share_by_spheres
 from fitbench.engine.runner import run
-from fitbench.engine.sampling.simple import Smote
 
 FIVE_FOLDS = CrossValidation(folds=5)
 
@@ -58,8 +58,8 @@ def candidates_with_an_opposite_row(distance):
         np.vstack([grid(4, 4), (1.5 + distance, 1.5)]),
         np.append(np.zeros(16, int), 1),
     )
-    ground = Ground(np.arange(17), points, classes, classes)
-    return find_candidates(ground, ground, Rules(True, 1 - np.eye(2, 3), 0)), ground
+    ground = EncodedRows(np.arange(17), points, classes, classes)
+    return find_candidates(ground, ground, Policy(True, 1 - np.eye(2, 3), 0)), ground
 
 
 @pytest.mark.parametrize(

@@ -6,23 +6,23 @@ import pytest
 from leaks import LIMIT, area_by_luck, noise
 
 from fitbench.datasets import dataset
+from fitbench.engine.data.evaluation_methods import CrossValidation
 from fitbench.engine.data.files import read_table
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.evaluation.measures import ACCURACY
-from fitbench.engine.evaluation.methods import CrossValidation
 from fitbench.engine.learners import LEARNERS
 from fitbench.engine.learners.bayes import NaiveBayes
+from fitbench.engine.learners.search_space import axes_of
 from fitbench.engine.learners.tree.growing import Grown
-from fitbench.engine.overfitting.axes import axes_of
-from fitbench.engine.overfitting.choosing import Choosing
-from fitbench.engine.overfitting.fitting import fitting_graph, recipe_at
-from fitbench.engine.overfitting.learning import growing_parts, learning_curve
-from fitbench.engine.overfitting.luck import luck_of
-from fitbench.engine.overfitting.pruning import compare_pruning
-from fitbench.engine.overfitting.selection import Narrowing, Selection
+from fitbench.engine.meta.choosing import Choosing
+from fitbench.engine.meta.selection import Narrowing, Selection
+from fitbench.engine.metrics.measures import ACCURACY
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.text import text_report
 from fitbench.engine.runner import run
+from fitbench.engine.studies.fitting_graph import fitting_graph, recipe_at
+from fitbench.engine.studies.learning_curve import growing_parts, learning_curve
+from fitbench.engine.studies.permutation_test import permutation_scores
+from fitbench.engine.studies.pruning import compare_pruning
 
 DIABETES = run(read_table(dataset("diabetes")), Recipe())
 FORWARD = Choosing(select="forward", shortlist=4)
@@ -62,8 +62,8 @@ def test_the_learning_curve_ends_at_the_runs_own_error():
 
 
 def test_shuffled_labels_tell_skill_from_luck():
-    assert luck_of(DIABETES, 19).p_value(ACCURACY) == 0.05
-    assert luck_of(run(noise(60, 5), Recipe()), 19).p_value(ACCURACY) > 0.05
+    assert permutation_scores(DIABETES, 19).p_value(ACCURACY) == 0.05
+    assert permutation_scores(run(noise(60, 5), Recipe()), 19).p_value(ACCURACY) > 0.05
 
 
 @pytest.mark.parametrize(

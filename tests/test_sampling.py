@@ -9,22 +9,22 @@ from scipy.spatial.distance import cdist
 from tables import table_of
 
 from fitbench.datasets import dataset
-from fitbench.engine.costs.settings import Costs
+from fitbench.engine.data.evaluation_methods import CrossValidation
 from fitbench.engine.data.files import read_table, write_table
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.evaluation.methods import CrossValidation
 from fitbench.engine.learners.bayes import NaiveBayes
 from fitbench.engine.learners.logistic import Logistic
 from fitbench.engine.learners.neighbours import NearestNeighbours
+from fitbench.engine.meta.sampling import SAMPLERS
+from fitbench.engine.meta.sampling.asmo import Asmo
+from fitbench.engine.meta.sampling.base import Skew
+from fitbench.engine.meta.sampling.simple import Over, Smote
+from fitbench.engine.meta.sampling.space import Space
+from fitbench.engine.metrics.costs import Costs
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.text import text_report
 from fitbench.engine.runner import run
-from fitbench.engine.sampling import SAMPLERS
-from fitbench.engine.sampling.asmo import Asmo
-from fitbench.engine.sampling.base import Skew
-from fitbench.engine.sampling.preview import resample_all
-from fitbench.engine.sampling.simple import Over, Smote
-from fitbench.engine.sampling.space import Space
+from fitbench.engine.studies.resampling import resample_all
 
 seeds = st.integers(0, 10**6)
 

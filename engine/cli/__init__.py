@@ -10,21 +10,21 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from fitbench.engine.applying import predict_file
 from fitbench.engine.cli.options import flag, parser, read_options, recipe_from
+from fitbench.engine.core.compiling import TINY_CELLS
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.core.progress import Progress, silent
+from fitbench.engine.core.saving import write_text
 from fitbench.engine.data.files import Ambiguous, read_table
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Table
-from fitbench.engine.errors import InputError
-from fitbench.engine.learners.tree.compiling import TINY_CELLS
-from fitbench.engine.progress import Progress, silent
+from fitbench.engine.predict import predict_file
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.attributes import attribute_grid, table_heading
 from fitbench.engine.reports.export import FORMATS
 from fitbench.engine.reports.record import record, table_record
 from fitbench.engine.result import Result
 from fitbench.engine.runner import run
-from fitbench.engine.saving import write_text
 from fitbench.engine.workers import SERIAL, Threads, Workers
 from fitbench.engine.workers.cluster import Cluster
 

@@ -5,8 +5,8 @@ import shlex
 from typing import Any
 
 from fitbench.engine.cli.options import flag
+from fitbench.engine.core.settings import Settings
 from fitbench.engine.result import Result
-from fitbench.engine.settings import Settings
 
 
 def command_for(result: Result) -> str:

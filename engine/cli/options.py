@@ -5,16 +5,16 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from fitbench.engine.costs.settings import Costs
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.data import evaluation_methods as methods
 from fitbench.engine.data.files import ReadOptions
-from fitbench.engine.errors import InputError
-from fitbench.engine.evaluation import methods
-from fitbench.engine.hba.settings import PRESETS, Hba
 from fitbench.engine.learners import LEARNERS
 from fitbench.engine.learners.base import Learner
+from fitbench.engine.meta.hba.settings import PRESETS, Hba
+from fitbench.engine.meta.sampling import SAMPLERS
+from fitbench.engine.metrics.costs import Costs
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.export import FORMATS
-from fitbench.engine.sampling import SAMPLERS
 from fitbench.engine.workers import core_count
 
 
@@ -157,7 +157,7 @@ def _costs(options: Namespace, costs: Costs | None) -> Costs | None:
     return costs
 
 
-def _method(options: Namespace, method: methods.Method) -> methods.Method:
+def _method(options: Namespace, method: methods.EvaluationMethod) -> methods.EvaluationMethod:
     other = options.leave_one_out or options.on_training or _given(options, "split", "test")
     if counts := _given(options, "folds", "repeats"):
         if other:

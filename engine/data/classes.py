@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Kind, Table
-from fitbench.engine.errors import InputError
 
 MAX_CLASSES = 1000
 _POSITIVE_WORDS = ("1", "yes", "true", "positive")

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats, Ints
+from fitbench.engine.core.arrays import Floats, Ints
 from fitbench.engine.data.sample import Sample
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats, Ints, Mask
+from fitbench.engine.core.arrays import Floats, Ints, Mask
 from fitbench.engine.data.table import NO_CLASS, Attribute, Table
 
 
@@ -28,7 +28,7 @@ class Sample:
 
     def labelled(self) -> "Sample":
         """The rows that can teach: they have a class and some weight."""
-        if self.table.all_rows_teach:
+        if self.table.all_rows_labelled:
             return self
         teaches = (self.classes != NO_CLASS) & (self.weights > 0)
         return self.take(teaches)

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats, Ints, Mask
-from fitbench.engine.errors import InputError
+from fitbench.engine.core.arrays import Floats, Ints, Mask
+from fitbench.engine.core.errors import InputError
 
 NO_CLASS = -1
 
@@ -84,7 +84,7 @@ class Table:
         return np.fmax(self.values[:, self.class_index], NO_CLASS).astype(np.intp)
 
     @cached_property
-    def all_rows_teach(self) -> bool:
+    def all_rows_labelled(self) -> bool:
         return bool((self.classes != NO_CLASS).all() and self.weights.all())
 
     @cached_property

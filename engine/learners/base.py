@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from fitbench.engine.arrays import Floats, Ints
+from fitbench.engine.core.arrays import Floats, Ints
+from fitbench.engine.core.settings import Settings
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.settings import Settings
 
 if TYPE_CHECKING:
     from fitbench.engine.learners.tree.structure import Tree

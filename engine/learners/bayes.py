@@ -5,12 +5,12 @@ from typing import Literal
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats, label_codes
+from fitbench.engine.core.arrays import Floats, label_codes
+from fitbench.engine.core.settings import setting
 from fitbench.engine.data.sample import Sample
+from fitbench.engine.learners.encoded import Fitted, Training, WrappedLearner, softmax
 from fitbench.engine.learners.encoding import Encoder
 from fitbench.engine.learners.listing import listing
-from fitbench.engine.learners.wrapper import Fitted, Training, WrappedLearner, softmax
-from fitbench.engine.settings import setting
 
 # Each class is lent this much of a row from the whole table, so that one with a single value, or
 # none, still has a mean and a spread.

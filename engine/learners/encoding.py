@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats, Ints, label_codes
+from fitbench.engine.core.arrays import Floats, Ints, label_codes
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Attribute
 

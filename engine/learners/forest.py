@@ -10,12 +10,12 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from fitbench.engine.arrays import Floats, label_codes
+from fitbench.engine.core.arrays import Floats, label_codes
+from fitbench.engine.core.settings import setting
 from fitbench.engine.data.sample import Sample
+from fitbench.engine.learners.encoded import Fitted, Training, WrappedLearner, normalised
 from fitbench.engine.learners.encoding import Encoder
 from fitbench.engine.learners.listing import ranking
-from fitbench.engine.learners.wrapper import Fitted, Training, WrappedLearner, normalised
-from fitbench.engine.settings import setting
 
 LEAF_CELLS = 200_000  # leaves × classes in one tree, which is what takes the memory
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats, Ints
+from fitbench.engine.core.arrays import Floats, Ints
 from fitbench.engine.learners.encoding import Encoder
 
 MOST_ROWS, MOST_COLUMNS, LONGEST_NAME = 100, 10, 40

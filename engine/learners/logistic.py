@@ -5,12 +5,12 @@ from typing import Literal
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats
+from fitbench.engine.core.arrays import Floats
+from fitbench.engine.core.settings import setting
 from fitbench.engine.data.sample import Sample
+from fitbench.engine.learners.encoded import Fitted, Training, WrappedLearner, softmax
 from fitbench.engine.learners.encoding import Encoder
 from fitbench.engine.learners.listing import weight_listing
-from fitbench.engine.learners.wrapper import Fitted, Training, WrappedLearner, softmax
-from fitbench.engine.settings import setting
 
 MOST_STEPS = 300
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats
+from fitbench.engine.core.arrays import Floats
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.learners.base import Description, Learner, Model, Prediction
 

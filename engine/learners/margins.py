@@ -9,10 +9,10 @@ from typing import Literal
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats, Ints
-from fitbench.engine.errors import InputError
+from fitbench.engine.core.arrays import Floats, Ints
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.learners.encoded import Training
 from fitbench.engine.learners.encoding import Matrix
-from fitbench.engine.learners.wrapper import Training
 
 Shape = Literal["rbf", "linear", "polynomial"]
 
@@ -50,7 +50,7 @@ class Kernel:
 
 
 @dataclass(frozen=True)
-class Planes:
+class Hyperplanes:
     weights: Floats  # encoded columns × pairs
     intercepts: Floats
 
@@ -62,7 +62,7 @@ class Planes:
         return rows @ self.weights + self.intercepts
 
     @classmethod
-    def fit(cls, rows: Matrix, training: Training, c: float) -> "Planes":
+    def fit(cls, rows: Matrix, training: Training, c: float) -> "Hyperplanes":
         """In time linear in the rows. The dual solver would share one random state among folds."""
         from sklearn.svm import LinearSVC
 
@@ -92,9 +92,9 @@ class SupportVectors:
     def margins(self, rows: Matrix) -> Floats:
         return self._by_pair(self.kernel.between(rows, self.vectors)) + self.intercepts
 
-    def planes(self) -> Planes:
+    def planes(self) -> Hyperplanes:
         """The same machine as weights, for the linear kernel."""
-        return Planes(self._by_pair(self.vectors.T), self.intercepts)
+        return Hyperplanes(self._by_pair(self.vectors.T), self.intercepts)
 
     def _by_pair(self, per_vector: Matrix) -> Floats:
         runs = [slice(*ends) for ends in pairwise(np.r_[0, self.counts.cumsum()])]

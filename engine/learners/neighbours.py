@@ -6,12 +6,12 @@ from typing import Literal
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats, Ints
+from fitbench.engine.core.arrays import Floats, Ints
+from fitbench.engine.core.settings import setting
 from fitbench.engine.data.sample import Sample
+from fitbench.engine.learners.encoded import Fitted, Training, WrappedLearner, normalised
 from fitbench.engine.learners.encoding import Encoder, Matrix, blocks
 from fitbench.engine.learners.listing import listing
-from fitbench.engine.learners.wrapper import Fitted, Training, WrappedLearner, normalised
-from fitbench.engine.settings import setting
 
 Search = Callable[[Matrix, int], tuple[Floats, Ints]]
 """Takes rows and a count; gives each row's distances to that many stored rows, and which."""

@@ -8,12 +8,12 @@ from typing import Any, Literal
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats
+from fitbench.engine.core.arrays import Floats
+from fitbench.engine.core.settings import setting
 from fitbench.engine.data.sample import Sample
+from fitbench.engine.learners.encoded import Fitted, Training, WrappedLearner
 from fitbench.engine.learners.encoding import Encoder
 from fitbench.engine.learners.listing import ranking
-from fitbench.engine.learners.wrapper import Fitted, Training, WrappedLearner
-from fitbench.engine.settings import setting
 
 FEWEST_UNITS, MOST_UNITS = 16, 128
 FULL_BATCH_ROWS = 5_000  # up to here L-BFGS does better in the same time than Adam

@@ -6,20 +6,20 @@ from typing import Literal
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats
+from fitbench.engine.core.arrays import Floats
+from fitbench.engine.core.settings import setting
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.learners.base import Caution
+from fitbench.engine.learners.encoded import Fitted, Training, WrappedLearner, softmax
 from fitbench.engine.learners.encoding import MOST_LABELS, Encoder, blocks
 from fitbench.engine.learners.listing import listing, weight_listing
 from fitbench.engine.learners.margins import (
     STORED_KERNEL_ROWS,
+    Hyperplanes,
     Kernel,
-    Planes,
     Shape,
     SupportVectors,
 )
-from fitbench.engine.learners.wrapper import Fitted, Training, WrappedLearner, softmax
-from fitbench.engine.settings import setting
 
 EXACT_LINEAR_ROWS = 2_000  # beyond this, the squared hinge loss, which is far quicker to minimise
 KERNEL_OVERHEAD = 30  # what one kernel value costs besides its columns, in columns
@@ -30,7 +30,7 @@ VERY_SLOW = 3e10  # rows² × columns at which one fit takes in the order of ten
 class SvmModel(Fitted):
     encoder: Encoder
     labels: tuple[str, ...]
-    machine: Planes | SupportVectors
+    machine: Hyperplanes | SupportVectors
 
     def shares(self, sample: Sample) -> Floats:
         """A softmax, so that the logs of the shares give the margins back.
@@ -52,7 +52,7 @@ class SvmModel(Fitted):
 
     def text(self) -> str:
         machine = self.machine
-        if isinstance(machine, Planes):
+        if isinstance(machine, Hyperplanes):
             pairs = [f"{first} / {second}" for first, second in combinations(self.labels, 2)]
             return (
                 "The weights add up to a margin between two classes, positive for the first.\n"
@@ -130,7 +130,7 @@ class Svm(WrappedLearner):
     def _fit(self, training: Training) -> Fitted:
         return SvmModel(training.encoder, training.labels, self._machine(training))
 
-    def _machine(self, training: Training) -> Planes | SupportVectors:
+    def _machine(self, training: Training) -> Hyperplanes | SupportVectors:
         rows = training.encoder.complete(training.sample)
         if self.kernel != "linear":
             shares = training.weights / training.weights.sum()
@@ -138,5 +138,5 @@ class Svm(WrappedLearner):
             kernel = Kernel(self.kernel, self.gamma or 1 / variance, self.degree)
             return SupportVectors.fit(rows, training, self.c, kernel)
         if len(training) > EXACT_LINEAR_ROWS:
-            return Planes.fit(rows, training, self.c)
+            return Hyperplanes.fit(rows, training, self.c)
         return SupportVectors.fit(rows, training, self.c, Kernel("linear", 1, 1)).planes()

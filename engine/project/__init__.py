@@ -9,14 +9,14 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
 
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.core.progress import Progress, silent
+from fitbench.engine.core.saving import atomic
 from fitbench.engine.data.table import Table
-from fitbench.engine.errors import InputError
-from fitbench.engine.progress import Progress, silent
 from fitbench.engine.project.encoding import Decoder, Encoder
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.text import text_report
 from fitbench.engine.result import Result
-from fitbench.engine.saving import atomic
 
 VERSION = 1
 MAX_BYTES, MAX_JSON_BYTES = 8 * 1024**3, 512 * 1024**2  # unpacked

@@ -8,27 +8,27 @@ from typing import Any
 
 import numpy as np
 
+from fitbench.engine.core.grid import Grid
 from fitbench.engine.data.table import Attribute, Kind, Reading, Table
-from fitbench.engine.evaluation.predictions import Predictions
-from fitbench.engine.evaluation.regions import Regions
-from fitbench.engine.hba.candidates import Candidates, Rules
-from fitbench.engine.hba.covering import Covering, Trial
-from fitbench.engine.hba.spheres import Spheres
-from fitbench.engine.hba.system import Atlas
-from fitbench.engine.hba.thresholds import Thresholds
 from fitbench.engine.learners.base import Description
+from fitbench.engine.learners.regions import Regions
+from fitbench.engine.learners.search_space import Axis
 from fitbench.engine.learners.tree.structure import Tree
-from fitbench.engine.learners.tree.verdicts import Growth
-from fitbench.engine.overfitting.axes import Axis
-from fitbench.engine.overfitting.fitting import FittingGraph
-from fitbench.engine.overfitting.luck import Luck
-from fitbench.engine.overfitting.selection import Selection, Step
-from fitbench.engine.overfitting.studies import Graph
-from fitbench.engine.overfitting.tuning import Tuning
+from fitbench.engine.learners.tree.trace import Trace
+from fitbench.engine.meta.hba.candidates import Candidates, Policy
+from fitbench.engine.meta.hba.covering import Covering, Trial
+from fitbench.engine.meta.hba.spheres import Spheres
+from fitbench.engine.meta.hba.system import Atlas
+from fitbench.engine.meta.hba.thresholds import Thresholds
+from fitbench.engine.meta.sampling.base import Feedback, Rebalanced
+from fitbench.engine.meta.selection import Selection, SelectionStep
+from fitbench.engine.meta.tuning import Tuning
+from fitbench.engine.metrics.predictions import Predictions
 from fitbench.engine.recipe import Recipe
-from fitbench.engine.reports.grid import Grid
 from fitbench.engine.result import Result
-from fitbench.engine.sampling.base import Feedback, Rebalanced
+from fitbench.engine.studies.error_graph import ErrorGraph
+from fitbench.engine.studies.fitting_graph import FittingPoints
+from fitbench.engine.studies.permutation_test import PermutationScores
 
 # The tags are the stored format's own names, so a class may be renamed.
 STORED: dict[str, type[Any]] = {
@@ -39,10 +39,10 @@ STORED: dict[str, type[Any]] = {
     "Predictions": Predictions,
     "Description": Description,
     "Tree": Tree,
-    "Growth": Growth,
+    "Growth": Trace,
     "Grid": Grid,
     "Atlas": Atlas,
-    "Rules": Rules,
+    "Rules": Policy,
     "Covering": Covering,
     "Trial": Trial,
     "Candidates": Candidates,
@@ -52,10 +52,10 @@ STORED: dict[str, type[Any]] = {
     "Axis": Axis,
     "Tuning": Tuning,
     "Selection": Selection,
-    "Step": Step,
-    "FittingGraph": FittingGraph,
-    "Graph": Graph,
-    "Luck": Luck,
+    "Step": SelectionStep,
+    "FittingGraph": FittingPoints,
+    "Graph": ErrorGraph,
+    "Luck": PermutationScores,
     "Rebalanced": Rebalanced,
     "Feedback": Feedback,
 }

@@ -1,9 +1,9 @@
 """A table's attributes, in words."""
 
-from fitbench.engine.data.figures import Figures, figures
+from fitbench.engine.core.grid import Grid
+from fitbench.engine.core.numbers import counted, trimmed
+from fitbench.engine.data.statistics import Statistics, statistics_of
 from fitbench.engine.data.table import Attribute, Kind, Table
-from fitbench.engine.reports.grid import Grid
-from fitbench.engine.reports.numbers import counted, trimmed
 
 
 def table_heading(table: Table) -> str:
@@ -19,7 +19,7 @@ def figure_text(attribute: Attribute, value: float) -> str:
 def attribute_grid(table: Table) -> Grid:
     rows, inputs = [], set(table.inputs)
     for index, attribute in enumerate(table.attributes):
-        found = figures(table, index)
+        found = statistics_of(table, index)
         roles = {table.class_index: "class", table.group_index: "group"}
         role = roles.get(index, "input" if index in inputs else "left out")
         spread = ["", "", ""]
@@ -32,7 +32,7 @@ def attribute_grid(table: Table) -> Grid:
     return Grid("Attributes", header, rows)
 
 
-def figures_grid(attribute: Attribute, found: Figures) -> Grid:
+def figures_grid(attribute: Attribute, found: Statistics) -> Grid:
     cells = {
         "Missing": f"{found.missing:,}",
         "Distinct": f"{found.distinct:,}",

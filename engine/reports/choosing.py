@@ -1,9 +1,9 @@
 """How the model from all rows chose its attributes and its complexity."""
 
-from fitbench.engine.overfitting.selection import Selection
-from fitbench.engine.overfitting.tuning import Tuning
-from fitbench.engine.reports.grid import Grid
-from fitbench.engine.reports.numbers import fixed
+from fitbench.engine.core.grid import Grid
+from fitbench.engine.core.numbers import fixed
+from fitbench.engine.meta.selection import Selection
+from fitbench.engine.meta.tuning import Tuning
 from fitbench.engine.result import Result
 
 

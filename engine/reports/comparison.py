@@ -2,9 +2,9 @@
 
 import math
 
-from fitbench.engine.evaluation.comparison import Comparison, Entry
-from fitbench.engine.reports.grid import Grid
-from fitbench.engine.reports.numbers import counted, fixed
+from fitbench.engine.core.grid import Grid
+from fitbench.engine.core.numbers import counted, fixed
+from fitbench.engine.studies.comparison import Comparison, Entry
 
 VERDICTS = {1: "Clearly better", 0: "No clear difference", -1: "Clearly worse"}
 _MOST_NAMED = 4

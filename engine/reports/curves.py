@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fitbench.engine.arrays import Floats
-from fitbench.engine.evaluation.curves import Curve, Line, calibration
-from fitbench.engine.evaluation.intervals import Interval, roc_interval
-from fitbench.engine.evaluation.remembering import per_run
-from fitbench.engine.evaluation.thresholds import THRESHOLDS, Sweep
-from fitbench.engine.reports.grid import Grid
+from fitbench.engine.core.arrays import Floats
+from fitbench.engine.core.cache import per_run
+from fitbench.engine.core.grid import Grid
+from fitbench.engine.core.numbers import fixed, percent
+from fitbench.engine.metrics.curves import Curve, Line, calibration
+from fitbench.engine.metrics.thresholds import THRESHOLDS, Sweep
 from fitbench.engine.reports.intervals import span
-from fitbench.engine.reports.numbers import fixed, percent
 from fitbench.engine.result import Result
+from fitbench.engine.studies.intervals import Interval, roc_interval
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from fitbench.engine.reports.grid import grids_as_csv
+from fitbench.engine.core.grid import grids_as_csv
 from fitbench.engine.reports.page import comparison_of, html_report
 from fitbench.engine.reports.tables import report_grids
 from fitbench.engine.reports.text import text_report

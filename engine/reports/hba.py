@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fitbench.engine.evaluation.scores import Scores
-from fitbench.engine.hba.model import COST_AWARE, PLAIN, REASON
-from fitbench.engine.hba.spheres import Spheres
-from fitbench.engine.hba.system import Reason
-from fitbench.engine.reports.grid import Grid
-from fitbench.engine.reports.numbers import fixed, percent, trimmed
+from fitbench.engine.core.grid import Grid
+from fitbench.engine.core.numbers import fixed, percent, trimmed
+from fitbench.engine.meta.hba.model import COST_AWARE, PLAIN, REASON
+from fitbench.engine.meta.hba.spheres import Spheres
+from fitbench.engine.meta.hba.system import Reason
+from fitbench.engine.metrics.scores import Scores
 from fitbench.engine.result import Result
 
 HEADER = ["FP", "FP rate", "FN", "FN rate", "UC", "UC rate", "TC", "By spheres"]

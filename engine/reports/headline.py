@@ -3,11 +3,11 @@
 import math
 from dataclasses import dataclass
 
-from fitbench.engine.evaluation.intervals import accuracy_interval, roc_interval
-from fitbench.engine.evaluation.methods import OnTraining
+from fitbench.engine.core.numbers import fixed, percent, trimmed
+from fitbench.engine.data.evaluation_methods import OnTraining
 from fitbench.engine.reports.intervals import span
-from fitbench.engine.reports.numbers import fixed, percent, trimmed
 from fitbench.engine.result import Result
+from fitbench.engine.studies.intervals import accuracy_interval, roc_interval
 
 
 @dataclass(frozen=True)

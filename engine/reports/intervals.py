@@ -2,16 +2,16 @@
 
 import math
 
-from fitbench.engine.evaluation.intervals import (
+from fitbench.engine.core.grid import Grid
+from fitbench.engine.core.numbers import fixed
+from fitbench.engine.result import Result
+from fitbench.engine.studies.intervals import (
     Interval,
     accuracy_interval,
     has_intervals,
     is_grouped,
     roc_interval,
 )
-from fitbench.engine.reports.grid import Grid
-from fitbench.engine.reports.numbers import fixed
-from fitbench.engine.result import Result
 
 
 def span(interval: Interval) -> str:

@@ -9,10 +9,10 @@ from typing import Any, TextIO, TypeVar
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats, Ints
-from fitbench.engine.progress import Progress, silent
-from fitbench.engine.reports.grid import Grid
-from fitbench.engine.saving import atomic, inert
+from fitbench.engine.core.arrays import Floats, Ints
+from fitbench.engine.core.grid import Grid
+from fitbench.engine.core.progress import Progress, silent
+from fitbench.engine.core.saving import atomic, inert
 
 T = TypeVar("T")
 ABSENT = -1

@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from fitbench.engine.evaluation.comparison import compare, same_folds
-from fitbench.engine.evaluation.measures import ACCURACY
-from fitbench.engine.overfitting.fitting import FittingGraph
-from fitbench.engine.overfitting.studies import Graph
+from fitbench.engine.core.grid import Grid
+from fitbench.engine.metrics.measures import ACCURACY
 from fitbench.engine.reports import svg
 from fitbench.engine.reports.choosing import loss_axis
 from fitbench.engine.reports.comparison import comparison_grid, verdict
 from fitbench.engine.reports.curves import curves_of
-from fitbench.engine.reports.grid import Grid
 from fitbench.engine.reports.headline import headline
 from fitbench.engine.reports.tables import report_grids
 from fitbench.engine.result import Result, titles
+from fitbench.engine.studies.comparison import compare, same_folds
+from fitbench.engine.studies.error_graph import ErrorGraph
+from fitbench.engine.studies.fitting_graph import FittingPoints
 
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c2330; max-width: 1000px; margin: 2em auto;
@@ -83,10 +83,10 @@ def _plots(result: Result) -> Iterator[str]:
     for study in result.studies.values():
         title, graph = (
             (study.axis.title, study.graph)
-            if isinstance(study, FittingGraph)
+            if isinstance(study, FittingPoints)
             else ("Training rows", study)
         )
-        if isinstance(graph, Graph):
+        if isinstance(graph, ErrorGraph):
             sides = {"Training": graph.training, "Held-out": graph.held_out}
             lines = [(side, (graph.places, graph.mean(costs))) for side, costs in sides.items()]
             yield svg.line_plot(title, loss_axis(result), lines, graph.is_spread_widely)

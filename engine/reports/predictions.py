@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats, Ints
+from fitbench.engine.core.arrays import Floats, Ints
+from fitbench.engine.data.evaluation_methods import CrossValidation, LeaveOneOut
 from fitbench.engine.data.table import Table
-from fitbench.engine.evaluation.methods import CrossValidation, LeaveOneOut
 from fitbench.engine.learners.base import UNCLASSIFIED, Prediction
 from fitbench.engine.reports.listing import ABSENT, Column, Listing
 from fitbench.engine.reports.tables import UNCLASSIFIED_TITLE

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from fitbench.engine.data.figures import figures
+from fitbench.engine.data.statistics import statistics_of
 from fitbench.engine.data.table import Kind, Table
-from fitbench.engine.evaluation.intervals import accuracy_interval, roc_interval
 from fitbench.engine.result import Result
+from fitbench.engine.studies.intervals import accuracy_interval, roc_interval
 
 
 def plain(value: Any) -> Any:
@@ -48,7 +48,7 @@ def record(result: Result, load_seconds: float = 0.0) -> dict[str, Any]:
 def table_record(table: Table) -> dict[str, Any]:
     attributes = []
     for index, attribute in enumerate(table.attributes):
-        found = figures(table, index)
+        found = statistics_of(table, index)
         entry: dict[str, Any] = {"name": attribute.name, "type": attribute.kind.value}
         entry |= {"missing": found.missing, "in_use": attribute.in_use}
         if attribute.is_nominal:

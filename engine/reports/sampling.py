@@ -1,12 +1,12 @@
 """What rebalancing did, and how the rare class fared."""
 
+from fitbench.engine.core.grid import Grid
+from fitbench.engine.core.numbers import fixed, percent, trimmed
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Table
-from fitbench.engine.evaluation.measures import F_MEASURE, G_MEAN, PRC_AREA, ROC_AREA
-from fitbench.engine.reports.grid import Grid
-from fitbench.engine.reports.numbers import fixed, percent, trimmed
+from fitbench.engine.meta.sampling.base import Feedback, Rebalanced, Sampler, Skew, rates_text
+from fitbench.engine.metrics.measures import F_MEASURE, G_MEAN, PRC_AREA, ROC_AREA
 from fitbench.engine.result import Result
-from fitbench.engine.sampling.base import Feedback, Rebalanced, Sampler, Skew, rates_text
 
 RARE_MEASURES = F_MEASURE, G_MEAN, PRC_AREA, ROC_AREA
 

@@ -1,13 +1,13 @@
 """Fitting graphs and learning curves, as tables."""
 
-from fitbench.engine.overfitting.studies import Graph
+from fitbench.engine.core.grid import Grid
+from fitbench.engine.core.numbers import fixed
 from fitbench.engine.reports.choosing import loss_title
-from fitbench.engine.reports.grid import Grid
-from fitbench.engine.reports.numbers import fixed
 from fitbench.engine.result import Result
+from fitbench.engine.studies.error_graph import ErrorGraph
 
 
-def graph_grid(result: Result, title: str, x_title: str, graph: Graph) -> Grid:
+def graph_grid(result: Result, title: str, x_title: str, graph: ErrorGraph) -> Grid:
     columns = graph.mean(graph.training), graph.mean(graph.held_out), graph.spread(graph.held_out)
     rows = [
         [f"{place:.6g}", *(fixed(figure, 2) for figure in figures)]

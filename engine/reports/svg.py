@@ -5,10 +5,10 @@ from html import escape
 
 import numpy as np
 
-from fitbench.engine.evaluation.curves import Line
+from fitbench.engine.core.colours import class_hex
 from fitbench.engine.learners.tree.layout import tidy_layout
 from fitbench.engine.learners.tree.structure import Tree
-from fitbench.engine.reports.colours import class_hex
+from fitbench.engine.metrics.curves import Line
 
 MOST_NODES = 200
 _LEFT, _TOP, _WIDTH, _HEIGHT = 52, 10, 330, 270

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fitbench.engine.evaluation.scores import Scores, ratio
+from fitbench.engine.core.grid import Grid
+from fitbench.engine.core.numbers import fixed, percent, trimmed
+from fitbench.engine.metrics.scores import Scores, ratio
 from fitbench.engine.reports.choosing import choosing_grids
-from fitbench.engine.reports.grid import Grid
 from fitbench.engine.reports.hba import hba_grids
 from fitbench.engine.reports.intervals import interval_grids
-from fitbench.engine.reports.numbers import fixed, percent, trimmed
 from fitbench.engine.reports.sampling import sampling_grids
 from fitbench.engine.result import Result
 

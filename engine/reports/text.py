@@ -2,9 +2,9 @@
 
 from string import ascii_lowercase
 
-from fitbench.engine.evaluation.methods import OnTraining
+from fitbench.engine.core.grid import Grid
+from fitbench.engine.data.evaluation_methods import OnTraining
 from fitbench.engine.reports import tables
-from fitbench.engine.reports.grid import Grid
 from fitbench.engine.reports.intervals import interval_grids
 from fitbench.engine.result import Result
 

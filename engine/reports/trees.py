@@ -1,9 +1,9 @@
 """A tree as if-then rules, and as Graphviz DOT."""
 
+from fitbench.engine.core.colours import class_hex
+from fitbench.engine.core.grid import Grid
+from fitbench.engine.core.numbers import percent
 from fitbench.engine.learners.tree.structure import Tree, weight_text
-from fitbench.engine.reports.colours import class_hex
-from fitbench.engine.reports.grid import Grid
-from fitbench.engine.reports.numbers import percent
 
 
 def rules_grid(tree: Tree) -> Grid:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from fitbench.engine.progress import Progress
+from fitbench.engine.core.progress import Progress
 
 Job = tuple[Any, ...]
 """A module-level function, then its arguments."""

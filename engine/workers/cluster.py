@@ -6,8 +6,8 @@ from concurrent.futures import CancelledError
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.table import Table
-from fitbench.engine.errors import InputError
 from fitbench.engine.workers import Job, Report, Workers, gather
 
 PATIENCE = 4  # seconds, for the scheduler and then for its first worker

@@ -18,8 +18,8 @@ from typing import Any
 import numpy as np
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
+from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.table import Table
-from fitbench.engine.errors import InputError
 from fitbench.engine.learners import LEARNERS
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.workers import ONE_THREAD, Job, Report, Workers, gather

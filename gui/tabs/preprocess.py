@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from fitbench.engine.data.profile import Profile
+from fitbench.engine.checks.profile import Profile
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
 from fitbench.gui.views.data.attribute import AttributePane

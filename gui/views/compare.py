@@ -7,12 +7,12 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
-from fitbench.engine.errors import InputError
-from fitbench.engine.evaluation.comparison import Comparison, compare, rival_recipes, same_data
-from fitbench.engine.evaluation.measures import MEASURES
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.metrics.measures import MEASURES
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.comparison import comparison_grid, measure_title, remarks, verdict
 from fitbench.engine.result import Result
+from fitbench.engine.studies.comparison import Comparison, compare, rival_recipes, same_data
 from fitbench.gui.state import State
 from fitbench.gui.theme import blend, colour
 from fitbench.gui.views.base import RunView

@@ -8,8 +8,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent
 
-from fitbench.engine.errors import InputError
-from fitbench.engine.progress import Progress
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.core.progress import Progress
 from fitbench.engine.reports.listing import Listing
 from fitbench.gui.state import State
 from fitbench.gui.widgets.dialogs import ask_to_save

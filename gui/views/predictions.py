@@ -7,11 +7,11 @@ from weakref import WeakKeyDictionary
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox
 
-from fitbench.engine.applying import Applied, predict_file
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.core.numbers import counted
 from fitbench.engine.data.files import ReadOptions
-from fitbench.engine.errors import InputError
+from fitbench.engine.predict import Applied, predict_file
 from fitbench.engine.reports.listing import Listing
-from fitbench.engine.reports.numbers import counted
 from fitbench.engine.reports.predictions import OUTCOME, OUTCOMES, RowSet, tested_listing
 from fitbench.engine.result import Result
 from fitbench.gui.importing import answers_to

@@ -5,17 +5,17 @@ from functools import partial
 import numpy as np
 from PySide6.QtGui import QColor
 
-from fitbench.engine.arrays import Floats, Ints
-from fitbench.engine.data.filters.rows import stratified_sample
+from fitbench.engine.core.arrays import Floats, Ints
+from fitbench.engine.core.numbers import counted
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Kind, Table
-from fitbench.engine.evaluation.plane import Planes
-from fitbench.engine.evaluation.regions import Regions, regions_and_errors, scratch_copy
+from fitbench.engine.filters.rows import stratified_sample
 from fitbench.engine.learners import LEARNERS
 from fitbench.engine.learners.base import Learner
 from fitbench.engine.learners.encoding import Encoder
-from fitbench.engine.reports.numbers import counted
+from fitbench.engine.learners.regions import Regions, regions_and_errors, scratch_copy
 from fitbench.engine.result import Result
+from fitbench.engine.studies.projection import Projections
 from fitbench.gui.state import State
 from fitbench.gui.theme import colour
 from fitbench.gui.views.base import RunView
@@ -122,7 +122,7 @@ def _survey(table: Table) -> tuple[Ints, list[int], tuple[int, int]]:
     """The rows to use, the numeric attributes, and the two of those to start with."""
     sample = Sample.of(table).labelled()
     sample = sample.take(stratified_sample(sample.classes, MOST_ROWS, 0))
-    planes = Planes(Encoder.of(sample), sample)
+    planes = Projections(Encoder.of(sample), sample)
     across, up = planes.telling
     columns = [table.inputs[at] for at in planes.encoder.scale.inputs]
     return sample.rows, columns, (across - 2, up - 2)

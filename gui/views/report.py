@@ -6,10 +6,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFontDatabase, QGuiApplication, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from fitbench.engine.core.saving import write_text
 from fitbench.engine.reports.export import FORMATS
 from fitbench.engine.reports.text import text_report
 from fitbench.engine.result import Result
-from fitbench.engine.saving import write_text
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
 from fitbench.gui.widgets.basic import Card, column, link

@@ -4,9 +4,9 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QSizePolicy
 
-from fitbench.engine.evaluation.scores import ratio
+from fitbench.engine.core.grid import Grid
+from fitbench.engine.metrics.scores import ratio
 from fitbench.engine.reports import tables
-from fitbench.engine.reports.grid import Grid
 from fitbench.engine.reports.predictions import confusion_cell
 from fitbench.engine.result import Result
 from fitbench.gui.state import State

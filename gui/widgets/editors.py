@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from fitbench.engine.settings import Display, Settings
+from fitbench.engine.core.settings import Display, Settings
 from fitbench.gui.widgets.basic import Choice, menu_text, tooltip
 from fitbench.gui.widgets.dialogs import ask_to_open
 

@@ -7,8 +7,8 @@ from PySide6.QtGui import QGuiApplication, QImage, QPageSize, QPaintDevice, QPai
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsView, QToolButton
 
-from fitbench.engine.errors import InputError
-from fitbench.engine.saving import atomic
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.core.saving import atomic
 from fitbench.gui.theme import colour
 from fitbench.gui.widgets.basic import link
 from fitbench.gui.widgets.dialogs import ask_to_save

@@ -7,8 +7,8 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLayout, QWidget
 
-from fitbench.engine.errors import InputError
-from fitbench.engine.settings import Settings
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.core.settings import Settings
 from fitbench.gui.widgets.basic import STRETCH, Choice, Notice, column, label, link, row, tooltip
 from fitbench.gui.widgets.editors import Editor, Offer, editor_for
 

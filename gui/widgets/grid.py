@@ -14,8 +14,8 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QTableView, QToolButton
 
-from fitbench.engine.reports.grid import Grid
-from fitbench.engine.saving import write_text
+from fitbench.engine.core.grid import Grid
+from fitbench.engine.core.saving import write_text
 from fitbench.gui.widgets.basic import link, tooltip
 from fitbench.gui.widgets.dialogs import ask_to_save
 

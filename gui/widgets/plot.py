@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
 
-from fitbench.engine.arrays import Floats
+from fitbench.engine.core.arrays import Floats
 from fitbench.gui.theme import colour
 from fitbench.gui.widgets.legend import Legend
 

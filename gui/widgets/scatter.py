@@ -7,9 +7,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
-from fitbench.engine.arrays import Floats, Ints
-from fitbench.engine.evaluation.plane import COMPONENTS, Plane
-from fitbench.engine.evaluation.regions import Regions
+from fitbench.engine.core.arrays import Floats, Ints
+from fitbench.engine.learners.regions import Regions
+from fitbench.engine.studies.projection import COMPONENTS, Projection
 from fitbench.gui.theme import blend, class_colour, colour
 from fitbench.gui.widgets.basic import Choice, label, row
 from fitbench.gui.widgets.plot import Plot
@@ -43,7 +43,7 @@ class Scatter(Plot):
         image.setZValue(-10)
         self.addItem(image, ignoreBounds=True)
 
-    def mark_dates(self, plane: Plane, points: Floats) -> None:
+    def mark_dates(self, plane: Projection, points: Floats) -> None:
         for side, is_date, values in zip(
             ("bottom", "left"), plane.are_dates, points.T, strict=True
         ):

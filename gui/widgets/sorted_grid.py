@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Signal
 
-from fitbench.engine.reports.grid import Grid
+from fitbench.engine.core.grid import Grid
 from fitbench.gui.widgets.grid import Decorate, GridView
 
 _FIGURE = re.compile(r"-?[\d,]+(\.\d+)?(e[+-]?\d+)?(?=%?$)")

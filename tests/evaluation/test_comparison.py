@@ -10,17 +10,17 @@ from sklearn import metrics
 from tables import table_of
 
 from fitbench.datasets import dataset
-from fitbench.engine.costs.settings import Costs
 from fitbench.engine.data.files import read_table
 from fitbench.engine.evaluation import measures, methods
-from fitbench.engine.evaluation.comparison import compare, rival_recipes
-from fitbench.engine.evaluation.scores import Scores
-from fitbench.engine.evaluation.significance import corrected_t_test, holm
 from fitbench.engine.learners.base import UNCLASSIFIED
 from fitbench.engine.learners.bayes import NaiveBayes
+from fitbench.engine.metrics.costs import Costs
+from fitbench.engine.metrics.scores import Scores
+from fitbench.engine.metrics.significance import corrected_t_test, holm
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.comparison import comparison_grid, remarks, verdict
 from fitbench.engine.runner import run
+from fitbench.engine.studies.comparison import compare, rival_recipes
 
 seeds = st.integers(0, 10**6)
 REFERENCES = {

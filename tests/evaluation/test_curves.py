@@ -6,8 +6,8 @@ from results import random_result, result_of
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
-from fitbench.engine.evaluation.curves import RESOLUTION, Curve, calibration
-from fitbench.engine.evaluation.thresholds import STEPS, Sweep
+from fitbench.engine.metrics.curves import RESOLUTION, Curve, calibration
+from fitbench.engine.metrics.thresholds import STEPS, Sweep
 
 seeds = st.integers(0, 10**6)
 

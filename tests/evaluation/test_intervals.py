@@ -8,12 +8,12 @@ from results import random_result, result_of
 from scipy import stats
 from sklearn.metrics import roc_auc_score
 
-from fitbench.engine.evaluation.intervals import accuracy_interval, roc_interval
-from fitbench.engine.evaluation.methods import OnTraining
-from fitbench.engine.evaluation.predictions import Predictions
+from fitbench.engine.data.evaluation_methods import OnTraining
+from fitbench.engine.metrics.predictions import Predictions
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.export import FORMATS
 from fitbench.engine.reports.record import record
+from fitbench.engine.studies.intervals import accuracy_interval, roc_interval
 
 seeds = st.integers(0, 10**6)
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from results import random_result
 from tables import table_of
 
-from fitbench.engine.evaluation.methods import CrossValidation, PercentageSplit
+from fitbench.engine.data.evaluation_methods import CrossValidation, PercentageSplit
 from fitbench.engine.learners.bayes import NaiveBayes
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports import predictions

@@ -3,14 +3,14 @@ import pytest
 from tables import table_of
 
 from fitbench.datasets import dataset
-from fitbench.engine.data.files import read_table
-from fitbench.engine.errors import InputError
-from fitbench.engine.evaluation.methods import (
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.data.evaluation_methods import (
     CrossValidation,
     LeaveOneOut,
     OnTraining,
     PercentageSplit,
 )
+from fitbench.engine.data.files import read_table
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.export import FORMATS
 from fitbench.engine.reports.headline import headline

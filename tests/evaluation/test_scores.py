@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
 
-from fitbench.engine.evaluation.predictions import Predictions
-from fitbench.engine.evaluation.scores import Scores
+from fitbench.engine.core.numbers import fixed, trimmed
 from fitbench.engine.learners.base import UNCLASSIFIED
-from fitbench.engine.reports.numbers import fixed, trimmed
+from fitbench.engine.metrics.predictions import Predictions
+from fitbench.engine.metrics.scores import Scores
 
 
 def predictions_of(truth, shares, weights=None):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tables import table_of
 
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.evaluation.splits import (
+from fitbench.engine.data.splits import (
     held_out_share,
     java_random_ints,
     shuffled,

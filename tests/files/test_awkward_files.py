@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.data.evaluation_methods import OnTraining, SuppliedFile
 from fitbench.engine.data.files import ReadOptions, read_table
 from fitbench.engine.data.table import Kind
-from fitbench.engine.errors import InputError
-from fitbench.engine.evaluation.methods import OnTraining, SuppliedFile
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.runner import run
 

@@ -5,10 +5,10 @@ import numpy as np
 import openpyxl
 import pytest
 
+from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.files import Ambiguous, ReadOptions, limits, read_table
 from fitbench.engine.data.files.sheets import delimited
-from fitbench.engine.data.preparation import Preparation
-from fitbench.engine.errors import InputError
+from fitbench.engine.filters.preparation import Preparation
 
 CLEAN = "dose,seen,ward,ill\n1234.5,2021-04-23,Süd,yes\n-2,2021-12-01,east,no\n7.25,,Süd,no\n"
 

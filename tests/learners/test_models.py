@@ -9,8 +9,8 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 from tables import table_of
 
+from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.errors import InputError
 from fitbench.engine.learners import margins
 from fitbench.engine.learners.bayes import NaiveBayes
 from fitbench.engine.learners.forest import RandomForest

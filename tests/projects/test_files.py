@@ -18,18 +18,18 @@ from tables import table_of
 
 from fitbench.datasets import dataset
 from fitbench.engine import project as projects
-from fitbench.engine.applying import predict_file
 from fitbench.engine.cli import main
 from fitbench.engine.cli.command import command_for
+from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.files import ReadOptions, read_table
-from fitbench.engine.errors import InputError
-from fitbench.engine.hba.scene import Scene
+from fitbench.engine.predict import predict_file
 from fitbench.engine.project import Project, open_project, save_project
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.export import FORMATS
 from fitbench.engine.reports.record import record
 from fitbench.engine.reports.trees import dot
 from fitbench.engine.runner import run
+from fitbench.engine.studies.hba_scene import Scene
 
 VERSION_1 = Path(__file__).with_name("version-1.fitbench")
 

@@ -10,9 +10,9 @@ import psutil
 import pytest
 
 from fitbench.datasets import dataset
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.data.evaluation_methods import CrossValidation
 from fitbench.engine.data.files import read_table
-from fitbench.engine.errors import InputError
-from fitbench.engine.evaluation.methods import CrossValidation
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.runner import run
 from fitbench.engine.workers.cluster import Cluster

@@ -9,11 +9,11 @@ from sklearn.tree import DecisionTreeClassifier
 from tables import table_of
 
 from fitbench.datasets import dataset
+from fitbench.engine.core import compiling
 from fitbench.engine.data.files import read_table
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners.tree import compiling
 from fitbench.engine.learners.tree.learner import METHODS, DecisionTree
-from fitbench.engine.learners.tree.verdicts import Growth
+from fitbench.engine.learners.tree.trace import Trace
 from fitbench.engine.reports.trees import dot, rules_grid
 
 seeds = st.integers(0, 10**6)
@@ -63,7 +63,7 @@ def test_a_tree_that_outgrows_its_arrays_is_grown_again_in_larger_ones(monkeypat
 @pytest.mark.parametrize("method", [each for each in METHODS if each != "none"])
 def test_every_method_prunes_and_says_why(method):
     description = described(CREDIT, pruning=method)
-    growth = description.detail(Growth)
+    growth = description.detail(Trace)
     assert description.tree.size == growth.kept.sum() < growth.grown.size
     ends = growth.origins[description.tree.widths == 0]
     for node in ends[growth.grown.widths[ends] > 0]:
@@ -105,7 +105,7 @@ def test_sizes_come_from_one_nested_sequence():
     trees = [
         DecisionTree().at("max_nodes", most).fit(CREDIT, 1).describe() for most in (1, 20, 60, 300)
     ]
-    nodes = [set(each.detail(Growth).origins) for each in trees]
+    nodes = [set(each.detail(Trace).origins) for each in trees]
     assert nodes[0] < nodes[1] < nodes[2] < nodes[3]
     assert all(len(each) <= most for each, most in zip(nodes, (1, 20, 60, 300), strict=True))
 

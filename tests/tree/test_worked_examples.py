@@ -7,20 +7,20 @@ import pytest
 from tables import table_of
 
 from fitbench.datasets import dataset
+from fitbench.engine.core.numbers import fixed
 from fitbench.engine.data.files import read_table
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.examples import examples
 from fitbench.engine.learners.tree.learner import DecisionTree
 from fitbench.engine.learners.tree.pruning import bits
-from fitbench.engine.learners.tree.verdicts import Growth
+from fitbench.engine.learners.tree.trace import Trace
 from fitbench.engine.recipe import Recipe
-from fitbench.engine.reports.numbers import fixed
 from fitbench.engine.runner import run
+from fitbench.engine.studies.examples import examples
 
 
 def grown(table, **settings):
     description = DecisionTree(**settings).fit(Sample.of(table), 1).describe()
-    return description.tree, description.detail(Growth)
+    return description.tree, description.detail(Trace)
 
 
 def with_leaves(*counts):

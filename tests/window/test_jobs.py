@@ -7,8 +7,8 @@ import pytest
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QPlainTextEdit
 
-from fitbench.engine.examples import examples
 from fitbench.engine.learners.tree.learner import METHODS
+from fitbench.engine.studies.examples import examples
 from fitbench.gui.widgets.basic import Card
 
 

@@ -7,6 +7,8 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.core.progress import Progress, silent
 from fitbench.engine.data.files.arff import read_arff
 from fitbench.engine.data.files.matching import matched
 from fitbench.engine.data.files.notes import Notes
@@ -15,8 +17,6 @@ from fitbench.engine.data.files.roles import SYNTHETIC_MARK, grouped, without_sy
 from fitbench.engine.data.files.text import as_utf8, read_bytes
 from fitbench.engine.data.files.writing import write_table
 from fitbench.engine.data.table import Table
-from fitbench.engine.errors import InputError
-from fitbench.engine.progress import Progress, silent
 
 __all__ = [
     "PROJECT_SUFFIX",

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 from functools import cache
 
-from fitbench.engine.errors import InputError
+from fitbench.engine.core.errors import InputError
 
 ISO_PATTERN = "yyyy-MM-dd'T'HH:mm:ss"
 _EPOCH = datetime(1970, 1, 1)

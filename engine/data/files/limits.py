@@ -1,6 +1,6 @@
 """How much can be opened. Each limit is checked before the memory is spent."""
 
-from fitbench.engine.errors import InputError
+from fitbench.engine.core.errors import InputError
 
 MAX_BYTES = 2 * 1024**3
 MAX_CELLS = 200_000_000

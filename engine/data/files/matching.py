@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats
+from fitbench.engine.core.arrays import Floats
+from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.files.notes import folded, listed, quoted
 from fitbench.engine.data.table import Attribute, Kind, Table
-from fitbench.engine.errors import InputError
 
 
 def positions(names: Sequence[str], among: Sequence[str]) -> list[int | None]:

@@ -4,9 +4,9 @@ from typing import Any, Literal
 
 from pydantic import field_validator
 
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.core.settings import Settings, setting
 from fitbench.engine.data.table import Kind
-from fitbench.engine.errors import InputError
-from fitbench.engine.settings import Settings, setting
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}
 DECIMAL_MARKS = {".": "point", ",": "comma"}

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats
+from fitbench.engine.core.arrays import Floats
 from fitbench.engine.data.files.notes import Notes, quoted
 from fitbench.engine.data.table import Table
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.core.progress import Progress
 from fitbench.engine.data.files import limits
 from fitbench.engine.data.files.notes import Notes, quoted
-from fitbench.engine.errors import InputError
-from fitbench.engine.progress import Progress
 
 _CHUNK = 1 << 20
 

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats
+from fitbench.engine.core.arrays import Floats
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.core.progress import Progress, silent
+from fitbench.engine.core.saving import atomic, inert
 from fitbench.engine.data.files.arff.words import as_word
 from fitbench.engine.data.files.notes import listed, quoted
 from fitbench.engine.data.table import Attribute, Kind, Table
-from fitbench.engine.errors import InputError
-from fitbench.engine.progress import Progress, silent
-from fitbench.engine.saving import atomic, inert
 
 _CELLS_AT_ONCE = 100_000
 

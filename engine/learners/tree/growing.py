@@ -7,13 +7,13 @@ from typing import TypeVar
 
 import numpy as np
 
+from fitbench.engine.core.compiling import call
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners.tree.compiling import call
 from fitbench.engine.learners.tree.kernels import OUT_OF_ROOM, Array
-from fitbench.engine.learners.tree.kernels.growing import Contests, Inputs, grow
+from fitbench.engine.learners.tree.kernels.growing import CandidateSplits, Inputs, grow
 from fitbench.engine.learners.tree.kernels.lists import GAP, Lists
-from fitbench.engine.learners.tree.kernels.routing import Nodes, Pile
-from fitbench.engine.learners.tree.kernels.splitting import Bench, Rules
+from fitbench.engine.learners.tree.kernels.routing import Nodes, RowBuffer
+from fitbench.engine.learners.tree.kernels.splitting import Scratch, SplitRules
 from fitbench.engine.learners.tree.sorting import Coded, coded, columns_of
 
 MANY_LABELS = 0.3  # per row; such an attribute's gain would distort the average
@@ -35,7 +35,7 @@ def with_room(attempt: Callable[[int], T | None]) -> T:
 
 
 @dataclass(frozen=True)
-class Ground:
+class TrainingRows:
     """Rows to grow or prune on."""
 
     sample: Sample
@@ -43,7 +43,7 @@ class Ground:
     coded: Coded
 
     @classmethod
-    def of(cls, sample: Sample) -> "Ground":
+    def of(cls, sample: Sample) -> "TrainingRows":
         table, rows = sample.table, sample.rows
         repeats = (rows[1:] <= rows[:-1]).any() and np.bincount(rows).max() > 1
         if repeats or len(rows) < len(table) / 10:  # quicker to sort than to filter
@@ -54,7 +54,7 @@ class Ground:
     def cells(self) -> int:
         return self.sample.table.values.size
 
-    def pile(self, nodes: int, widest: int, room: int) -> Pile:
+    def buffer(self, nodes: int, widest: int, room: int) -> RowBuffer:
         size, table = len(self.labelled), self.sample.table
         rows, weights = np.empty(16 * size * room, np.uint32), np.empty(16 * size * room)
         rows[:size], weights[:size] = self.labelled.rows, self.labelled.weights
@@ -62,38 +62,38 @@ class Ground:
         starts[0], ends[0], tops[0] = 0, size, size
         by_row = columns_of(table), self.coded.classes, np.empty(len(table), np.int32)
         by_branch = np.empty(widest), _integers(widest)
-        return Pile(*by_row, rows, weights, starts, ends, tops, stack, *by_branch)
+        return RowBuffer(*by_row, rows, weights, starts, ends, tops, stack, *by_branch)
 
 
 @dataclass(frozen=True)
 class Grown:
-    ground: Ground
+    training: TrainingRows
     nodes: Nodes
-    contests: Contests
+    candidates: CandidateSplits
     tiny_columns: tuple[int, ...]  # measured in such small units that they have a gap of their own
 
     @classmethod
-    def of(cls, sample: Sample, rules: Rules) -> "Grown":
-        ground = Ground.of(sample)
-        return with_room(partial(_grow, ground, _inputs(ground), rules))
+    def of(cls, sample: Sample, rules: SplitRules) -> "Grown":
+        training = TrainingRows.of(sample)
+        return with_room(partial(_grow, training, _inputs(training), rules))
 
 
-def _inputs(ground: Ground) -> Inputs:
-    table, codes = ground.sample.table, ground.coded
+def _inputs(training: TrainingRows) -> Inputs:
+    table, codes = training.sample.table, training.coded
     columns = np.array(table.inputs, np.int64)
     labels = codes.labels[columns]
-    is_averaged = labels < MANY_LABELS * len(ground.sample) - 1e-6
+    is_averaged = labels < MANY_LABELS * len(training.sample) - 1e-6
     is_averaged |= not is_averaged.any()
     places = np.where(labels < 0, np.cumsum(labels < 0) - 1, codes.places[columns])
-    in_sample, teaches = np.zeros((2, len(table)), np.uint8)
+    in_sample, is_labelled = np.zeros((2, len(table)), np.uint8)
     if (labels < 0).any():  # only sorted lists and thresholds look at these
-        in_sample[ground.sample.rows] = teaches[ground.labelled.rows] = 1
+        in_sample[training.sample.rows] = is_labelled[training.labelled.rows] = 1
     nominal = places[labels >= 0].astype(np.uint32), codes.cells, codes.cell_starts
-    return Inputs(columns, labels, is_averaged, places, *nominal, in_sample, teaches)
+    return Inputs(columns, labels, is_averaged, places, *nominal, in_sample, is_labelled)
 
 
-def _grow(ground: Ground, inputs: Inputs, rules: Rules, room: int) -> Grown | None:
-    codes, size, classes = ground.coded, len(ground.labelled), len(ground.sample.labels)
+def _grow(training: TrainingRows, inputs: Inputs, rules: SplitRules, room: int) -> Grown | None:
+    codes, size, classes = training.coded, len(training.labelled), len(training.sample.labels)
     widest = int(inputs.labels.max(initial=2))
     most = 2 * (size + widest) * room
     tests, firsts, widths, blocks, contest_of = _integers(5, most)
@@ -104,26 +104,32 @@ def _grow(ground: Ground, inputs: Inputs, rules: Rules, room: int) -> Grown | No
     entries = _integers(6 * (listed + size + 16 * (len(numeric) + 1)) * room)
     lists = Lists(numeric, entries, blocks, _integers(2), _integers(widest), np.empty(len(numeric)))
     kept = min(RECORDED_OFFERS // max(len(inputs.columns), 1), most)
-    least_weight = 10 * ground.labelled.weights.sum() / kept if size > kept else 0.0
+    least_weight = 10 * training.labelled.weights.sum() / kept if size > kept else 0.0
     offers = np.empty((kept + 1, len(inputs.columns), 4))
-    contests = Contests(offers, contest_of, np.empty(most), float(least_weight))
+    candidates = CandidateSplits(offers, contest_of, np.empty(most), float(least_weight))
 
-    pile, bench = ground.pile(most, widest, room), _bench(ground)
+    buffer, scratch = training.buffer(most, widest, room), _scratch(training)
     count = call(
-        grow, ground.cells, codes.sorted, inputs, rules, nodes, pile, lists, bench, contests
+        grow, training.cells, codes.sorted, inputs, rules, nodes, buffer, lists, scratch, candidates
     )
     if count == OUT_OF_ROOM:
         return None
-    used = offers[: contest_of[:count].max() + 1], contest_of[:count].copy(), contests.gains[:count]
+    used = (
+        offers[: contest_of[:count].max() + 1],
+        contest_of[:count].copy(),
+        candidates.gains[:count],
+    )
     tiny = tuple(numeric[lists.gaps < GAP].tolist())
-    return Grown(ground, Nodes(*(each[:count] for each in nodes)), Contests(*used, 0.0), tiny)
+    return Grown(
+        training, Nodes(*(each[:count] for each in nodes)), CandidateSplits(*used, 0.0), tiny
+    )
 
 
-def _bench(ground: Ground) -> Bench:
-    size, classes = len(ground.labelled), len(ground.sample.labels)
-    return Bench(
-        *ground.coded.xlogx,
-        weights=np.empty(len(ground.sample.table)),
+def _scratch(training: TrainingRows) -> Scratch:
+    size, classes = len(training.labelled), len(training.sample.labels)
+    return Scratch(
+        *training.coded.xlogx,
+        weights=np.empty(len(training.sample.table)),
         present=np.empty(classes, np.uint32),
         tallies=_integers(classes),
         known=np.empty(classes),
@@ -134,5 +140,5 @@ def _bench(ground: Ground) -> Bench:
         weights_above=np.empty(size),
         places=_integers(size),
         leader=_integers(1),
-        histogram=np.zeros(ground.coded.cell_starts[-1]),
+        histogram=np.zeros(training.coded.cell_starts[-1]),
     )

@@ -6,17 +6,17 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from fitbench.engine.core import compiling
+from fitbench.engine.core.settings import setting
 from fitbench.engine.data.sample import Sample
+from fitbench.engine.data.splits import stratified_folds, units
 from fitbench.engine.data.table import Attribute, Kind, Table
-from fitbench.engine.evaluation.splits import stratified_folds, units
 from fitbench.engine.learners.base import Learner, Model
 from fitbench.engine.learners.majority import MajorityModel, prior
-from fitbench.engine.learners.tree import compiling
 from fitbench.engine.learners.tree.growing import Grown
-from fitbench.engine.learners.tree.kernels.splitting import Rules
+from fitbench.engine.learners.tree.kernels.splitting import SplitRules
 from fitbench.engine.learners.tree.model import TreeModel
 from fitbench.engine.learners.tree.pruning import Pruning
-from fitbench.engine.settings import setting
 
 Method = Literal["none", "pre", "post", "reduced-error", "pessimistic", "mdl", "cost-complexity"]
 METHODS: dict[Method, str] = {
@@ -31,7 +31,7 @@ METHODS: dict[Method, str] = {
 SIZES = 1, 3, 5, 7, 11, 15, 21, 31, 45, 63, 91, 127, 181, 255, 511, 1023, 4095, 16_383, 1_000_000
 
 # Trying one tree at many strengths of pruning grows it once.
-_grown: WeakKeyDictionary[Sample, tuple[Rules, Grown]] = WeakKeyDictionary()
+_grown: WeakKeyDictionary[Sample, tuple[SplitRules, Grown]] = WeakKeyDictionary()
 
 
 def _of(method: Method, default: Any, label: str, help: str, **more: Any) -> Any:
@@ -149,7 +149,7 @@ class DecisionTree(Learner):
 
     def _grow(self, sample: Sample) -> Grown:
         gini, by_ratio = self.criterion == "gini", self.criterion == "gain-ratio"
-        rules = Rules(float(self.min_leaf), gini, by_ratio, self.cut_penalty and not gini)
+        rules = SplitRules(float(self.min_leaf), gini, by_ratio, self.cut_penalty and not gini)
         if sample not in _grown or _grown[sample][0] != rules:
             _grown[sample] = (
                 rules,

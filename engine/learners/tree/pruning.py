@@ -6,10 +6,11 @@ from statistics import NormalDist
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats, Ints
+from fitbench.engine.core.arrays import Floats, Ints
+from fitbench.engine.core.compiling import call
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners.tree.compiling import call
-from fitbench.engine.learners.tree.growing import Ground, Grown, with_room
+from fitbench.engine.learners.encoded import load_libraries
+from fitbench.engine.learners.tree.growing import Grown, TrainingRows, with_room
 from fitbench.engine.learners.tree.kernels import OUT_OF_ROOM, SLACK
 from fitbench.engine.learners.tree.kernels.pruning import (
     PRUNED,
@@ -21,8 +22,7 @@ from fitbench.engine.learners.tree.kernels.pruning import (
 )
 from fitbench.engine.learners.tree.kernels.routing import Nodes, recount
 from fitbench.engine.learners.tree.structure import depths, leaf_labels, parents_of
-from fitbench.engine.learners.tree.verdicts import Verdict
-from fitbench.engine.learners.wrapper import load_libraries
+from fitbench.engine.learners.tree.trace import Verdict
 
 
 @dataclass(frozen=True)
@@ -75,30 +75,30 @@ class Pruning:
         return self.by_cost(errors + high)
 
     def by_held_out_errors(self, held_out: Sample) -> "Pruning":
-        ground, size = Ground.of(held_out), len(self.nodes.tests)
+        training, size = TrainingRows.of(held_out), len(self.nodes.tests)
 
         def count(room: int) -> Floats | None:
             nodes = self.nodes._replace(counts=np.zeros_like(self.nodes.counts))
-            pile = ground.pile(size, self._widest, room)
-            return None if call(recount, ground.cells, nodes, pile) else nodes.counts
+            buffer = training.buffer(size, self._widest, room)
+            return None if call(recount, training.cells, nodes, buffer) else nodes.counts
 
         counts, labels = with_room(count), leaf_labels(self.nodes)
         return self.by_cost(counts.sum(axis=1) - counts[np.arange(size), labels])
 
     def by_estimate(self, confidence: float, raising: bool) -> "Pruning":
-        ground, (size, classes) = self.grown.ground, self.nodes.counts.shape
+        training, (size, classes) = self.grown.training, self.nodes.counts.shape
         tested = np.unique(self.nodes.tests[self.nodes.widths > 0])
-        is_complete = np.ones(len(ground.sample.table), bool)
-        for column in tested[ground.coded.has_missing[tested]]:
-            is_complete &= ~np.isnan(ground.sample.table.values[:, column])
+        is_complete = np.ones(len(training.sample.table), bool)
+        for column in tested[training.coded.has_missing[tested]]:
+            is_complete &= ~np.isnan(training.sample.table.values[:, column])
         z, scratch = NormalDist().inv_cdf(1 - confidence), np.empty(classes)
         estimates = Estimates(confidence, z, raising, np.empty(size), is_complete, scratch)
 
         def prune(room: int) -> Pruning | None:
             nodes = Nodes(*(each.copy() for each in self.nodes))
             record = Record(*(each.copy() for each in self.record))
-            pile = ground.pile(2 * size, self._widest, room)
-            outcome = call(prune_by_estimate, ground.cells, nodes, pile, record, estimates)
+            buffer = training.buffer(2 * size, self._widest, room)
+            outcome = call(prune_by_estimate, training.cells, nodes, buffer, record, estimates)
             return None if outcome == OUT_OF_ROOM else replace(self, nodes=nodes, record=record)
 
         return with_room(prune)
@@ -108,7 +108,7 @@ class Pruning:
     ) -> "Pruning":
         """Each rule looks at one node alone, so applying it after growing gives the same tree."""
         record, nodes = _blank_record(len(self.nodes.tests)), self.nodes
-        weights, gains, depth = nodes.counts.sum(axis=1), self.grown.contests.gains, depths(nodes)
+        weights, gains, depth = nodes.counts.sum(axis=1), self.grown.candidates.gains, depths(nodes)
         p_values = _chi_square_p_values(nodes)
         rules = (  # the last that holds is the one named
             (Verdict.INSIGNIFICANT, p_values > level, p_values, level),
@@ -131,7 +131,7 @@ class Pruning:
     def _judged(
         self, as_leaf: Floats, per_test: float = 0.0, slack: float = SLACK, compound: bool = True
     ) -> tuple[Record, int]:
-        record, cells = _blank_record(len(as_leaf)), self.grown.ground.cells
+        record, cells = _blank_record(len(as_leaf)), self.grown.training.cells
         arguments = self.nodes, record, as_leaf, float(per_test), slack, compound
         return record, call(prune_by_cost, cells, *arguments)
 

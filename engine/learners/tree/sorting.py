@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats
+from fitbench.engine.core.arrays import Floats
+from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.table import Kind, Table
-from fitbench.engine.errors import InputError
 from fitbench.engine.learners.tree.kernels import Array
 from fitbench.engine.learners.tree.kernels.lists import GAP, TINY_SPAN, Sorted
 from fitbench.engine.learners.tree.kernels.splitting import (

@@ -8,11 +8,11 @@ from itertools import islice
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats, Ints
+from fitbench.engine.core.arrays import Floats, Ints
+from fitbench.engine.core.numbers import trimmed
 from fitbench.engine.data.table import Attribute, Kind, Table
 from fitbench.engine.learners.tree.kernels import SLACK
 from fitbench.engine.learners.tree.kernels.routing import Nodes
-from fitbench.engine.reports.numbers import trimmed
 
 
 def children_of(nodes: Nodes, parents: Ints) -> Ints:

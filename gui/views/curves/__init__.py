@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from fitbench.engine.evaluation.comparison import same_data
-from fitbench.engine.evaluation.intervals import has_intervals
-from fitbench.engine.evaluation.thresholds import Sweep
+from fitbench.engine.metrics.thresholds import Sweep
 from fitbench.engine.reports.curves import Curves, areas_grid, curves_of, sweep_of
 from fitbench.engine.result import Result
+from fitbench.engine.studies.comparison import same_data
+from fitbench.engine.studies.intervals import has_intervals
 from fitbench.gui.state import State
 from fitbench.gui.theme import class_colour
 from fitbench.gui.views.base import RunView

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
-from fitbench.engine.evaluation.thresholds import Sweep
+from fitbench.engine.metrics.thresholds import Sweep
 from fitbench.engine.reports.curves import Curves
 from fitbench.gui.theme import colour
 from fitbench.gui.widgets.basic import Card, row

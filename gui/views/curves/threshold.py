@@ -5,7 +5,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from fitbench.engine.evaluation.thresholds import STEPS, THRESHOLDS, Sweep
+from fitbench.engine.metrics.thresholds import STEPS, THRESHOLDS, Sweep
 from fitbench.engine.reports.curves import rates, threshold_grid
 from fitbench.gui.theme import colour
 from fitbench.gui.views.curves.plots import UnitPlot

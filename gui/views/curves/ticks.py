@@ -5,7 +5,7 @@ from weakref import WeakSet, ref
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 
-from fitbench.engine.reports.grid import Grid
+from fitbench.engine.core.grid import Grid
 from fitbench.engine.result import Result
 from fitbench.gui.widgets.grid import GridView
 

@@ -1,6 +1,6 @@
 """The parts of Preprocess."""
 
-from fitbench.engine.data.profile import Profile
+from fitbench.engine.checks.profile import Profile
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
 

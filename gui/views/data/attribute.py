@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pyqtgraph as pg
 
-from fitbench.engine.data.profile import Histogram, Profile
+from fitbench.engine.checks.profile import Histogram, Profile
 from fitbench.engine.data.table import Kind
 from fitbench.engine.reports.attributes import figures_grid
 from fitbench.gui.state import State

@@ -1,9 +1,9 @@
 """The list of attributes, with the ticks that put them in use."""
 
-from fitbench.engine.data.profile import Profile
+from fitbench.engine.checks.profile import Profile
+from fitbench.engine.core.grid import Grid
+from fitbench.engine.core.numbers import fixed
 from fitbench.engine.data.table import Table
-from fitbench.engine.reports.grid import Grid
-from fitbench.engine.reports.numbers import fixed
 from fitbench.gui.state import State
 from fitbench.gui.widgets.basic import Card, column, label
 from fitbench.gui.widgets.sorted_grid import SortedGrid

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedLayout
 
-from fitbench.engine.data.checks import Finding
+from fitbench.engine.checks.findings import Finding
 from fitbench.engine.data.table import Table
 from fitbench.gui.state import State
 from fitbench.gui.widgets.basic import (

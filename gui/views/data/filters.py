@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QToolButton, QWidget
 
-from fitbench.engine.data.filters import FILTERS
-from fitbench.engine.data.filters.base import Filter
 from fitbench.engine.data.table import Table
+from fitbench.engine.filters import FILTERS
+from fitbench.engine.filters.base import Filter
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
 from fitbench.gui.widgets.basic import STRETCH, Card, Notice, column, label, link, tooltip

@@ -4,13 +4,13 @@ from functools import partial
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats, Ints
+from fitbench.engine.core.arrays import Floats, Ints
+from fitbench.engine.core.numbers import counted
 from fitbench.engine.data.classes import class_problem
-from fitbench.engine.data.filters.rows import stratified_sample
 from fitbench.engine.data.table import NO_CLASS, Kind, Table
-from fitbench.engine.evaluation.plane import MOST_DRAWN
-from fitbench.engine.reports.numbers import counted
+from fitbench.engine.filters.rows import stratified_sample
 from fitbench.engine.reports.predictions import data_listing
+from fitbench.engine.studies.projection import MOST_DRAWN
 from fitbench.gui.state import State
 from fitbench.gui.views.data import ProfilePane
 from fitbench.gui.views.listing import ListingView

@@ -4,14 +4,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup
 
-from fitbench.engine.hba.objective import Outcome
-from fitbench.engine.hba.scene import PHASES, Scene
-from fitbench.engine.hba.settings import Hba
-from fitbench.engine.hba.system import System
-from fitbench.engine.reports.grid import Grid
+from fitbench.engine.core.grid import Grid
+from fitbench.engine.meta.hba.objective import Outcome
+from fitbench.engine.meta.hba.settings import Hba
+from fitbench.engine.meta.hba.system import System
 from fitbench.engine.reports.hba import hba_grids, spheres_grid
-from fitbench.engine.reports.slides import hba_table
 from fitbench.engine.result import Result
+from fitbench.engine.studies.hba_scene import PHASES, Scene
+from fitbench.engine.studies.slides import hba_table
 from fitbench.gui.state import State
 from fitbench.gui.theme import class_colour
 from fitbench.gui.views.base import RunView

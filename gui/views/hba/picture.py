@@ -4,11 +4,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, Signal
 from PySide6.QtGui import QColor
 
-from fitbench.engine.evaluation.plane import COMPONENTS
-from fitbench.engine.evaluation.regions import Regions
-from fitbench.engine.hba.scene import PHASES, Scene
-from fitbench.engine.hba.system import System
 from fitbench.engine.learners.base import UNCLASSIFIED
+from fitbench.engine.learners.regions import Regions
+from fitbench.engine.meta.hba.system import System
+from fitbench.engine.studies.hba_scene import PHASES, Scene
+from fitbench.engine.studies.projection import COMPONENTS
 from fitbench.gui.theme import colour
 from fitbench.gui.views.hba.spheres import SphereItem
 from fitbench.gui.widgets.basic import tooltip

@@ -6,9 +6,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QTransform
 from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
 
-from fitbench.engine.arrays import Floats
-from fitbench.engine.evaluation.plane import Plane
-from fitbench.engine.hba.spheres import Spheres
+from fitbench.engine.core.arrays import Floats
+from fitbench.engine.meta.hba.spheres import Spheres
+from fitbench.engine.studies.projection import Projection
 from fitbench.gui.theme import class_colour, colour
 
 _MOST_CAPSULES = 600
@@ -18,7 +18,7 @@ _SMOOTH_SPHERES = 400  # more than these in sight are drawn as plain outlines, t
 class SphereItem(pg.GraphicsObject):
     """It paints circles in standard deviations; its transform makes them the right ellipses."""
 
-    def __init__(self, spheres: Spheres, slides: Floats | None, plane: Plane) -> None:
+    def __init__(self, spheres: Spheres, slides: Floats | None, plane: Projection) -> None:
         super().__init__()
         self.centres, self.radii, self.labels = (
             spheres.centres @ plane.basis,

@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QGridLayout
 
-from fitbench.engine.arrays import Floats
-from fitbench.engine.hba.objective import Outcome
-from fitbench.engine.hba.thresholds import SYMBOLS, Genome, Thresholds
+from fitbench.engine.core.arrays import Floats
+from fitbench.engine.meta.hba.objective import Outcome
+from fitbench.engine.meta.hba.thresholds import SYMBOLS, Genome, Thresholds
 from fitbench.gui.theme import colour
 from fitbench.gui.widgets.basic import Card, Slider, button, column, label, link
 from fitbench.gui.widgets.figure import figure_tools

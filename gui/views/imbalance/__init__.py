@@ -4,16 +4,16 @@ from functools import partial
 
 import numpy as np
 
+from fitbench.engine.core.grid import Grid
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.evaluation.comparison import same_folds
-from fitbench.engine.evaluation.plane import Planes, drawn_part
 from fitbench.engine.learners.encoding import Encoder
+from fitbench.engine.meta.sampling.base import Skew
 from fitbench.engine.reports.curves import Curves, curves_of
-from fitbench.engine.reports.grid import Grid
 from fitbench.engine.reports.sampling import RARE_MEASURES, rare_figures
-from fitbench.engine.reports.slides import imbalance_recipes
 from fitbench.engine.result import Result
-from fitbench.engine.sampling.base import Skew
+from fitbench.engine.studies.comparison import same_folds
+from fitbench.engine.studies.projection import Projections, drawn_part
+from fitbench.engine.studies.slides import imbalance_recipes
 from fitbench.gui.state import State
 from fitbench.gui.theme import class_colour, colour
 from fitbench.gui.views.base import RunView
@@ -49,18 +49,18 @@ class ImbalanceView(RunView):
     def show_run(self, result: Result) -> None:
         runs = list(self.state.runs)
 
-        def work() -> tuple[Planes, int, Rivals]:
+        def work() -> tuple[Projections, int, Rivals]:
             rows = Sample.of(result.recipe.preparation.preview(result.table)).labelled()
             target = Skew.of(rows, result.recipe.preparation.positive).target
             alike = (run for run in runs if same_folds(run, result))
             rivals = {run: (curves_of(run, target), rare_figures(run, target)) for run in alike}
-            planes = Planes(Encoder.of(rows), drawn_part(rows))
+            planes = Projections(Encoder.of(rows), drawn_part(rows))
             planes.plane(planes.telling)
             return planes, target, rivals
 
         self.state.tasks.compute(self, work, partial(self._show, result))
 
-    def _show(self, result: Result, found: tuple[Planes, int, Rivals]) -> None:
+    def _show(self, result: Result, found: tuple[Projections, int, Rivals]) -> None:
         self._result, (self._planes, target, rivals) = result, found
         self._axes.offer(self._planes.choices, self._planes.telling)
         self._note.setText(sample_note(len(self._planes.sample), len(result.table)))

@@ -9,12 +9,12 @@ from PySide6.QtGui import QColor
 
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Table
-from fitbench.engine.evaluation.plane import Plane, Planes
+from fitbench.engine.meta.sampling import SAMPLERS
+from fitbench.engine.meta.sampling.base import Resampling, Sampler
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.result import Result
-from fitbench.engine.sampling import SAMPLERS
-from fitbench.engine.sampling.base import Resampling, Sampler
-from fitbench.engine.sampling.preview import resample_all
+from fitbench.engine.studies.projection import Projection, Projections
+from fitbench.engine.studies.resampling import resample_all
 from fitbench.gui.opening import save_table
 from fitbench.gui.state import State
 from fitbench.gui.theme import blend, class_colour, colour
@@ -51,7 +51,7 @@ class Placement(Card):
         self._wanted: tuple[Table, Recipe] | None = None
         self._done: Resampling | None = None
 
-    def show_rows(self, result: Result, planes: Planes, plane: Plane) -> None:
+    def show_rows(self, result: Result, planes: Projections, plane: Projection) -> None:
         self._result, self._planes, self._plane = result, planes, plane
         self._update(asked=False)
 

@@ -7,10 +7,10 @@ import pyqtgraph as pg
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from fitbench.engine.arrays import Floats
-from fitbench.engine.errors import InputError
-from fitbench.engine.overfitting.studies import Graph
+from fitbench.engine.core.arrays import Floats
+from fitbench.engine.core.errors import InputError
 from fitbench.engine.result import Result
+from fitbench.engine.studies.error_graph import ErrorGraph
 from fitbench.gui.state import State
 from fitbench.gui.widgets.basic import Card, button, column, label, panel, placeholder
 from fitbench.gui.widgets.figure import figure_tools
@@ -62,7 +62,7 @@ class StudyCard(Card):
     def add_costs(
         self,
         x: Floats,
-        graph: Graph,
+        graph: ErrorGraph,
         costs: Floats,
         tone: QColor,
         dashed: bool = False,

@@ -6,12 +6,17 @@ from weakref import WeakSet
 import numpy as np
 from PySide6.QtGui import QGuiApplication
 
-from fitbench.engine.arrays import Floats
-from fitbench.engine.overfitting.axes import NODES, Axis, axes_of
-from fitbench.engine.overfitting.fitting import FittingGraph, fitting_fits, fitting_graph, recipe_at
+from fitbench.engine.core.arrays import Floats
+from fitbench.engine.learners.search_space import NODES, Axis, axes_of
 from fitbench.engine.reports.choosing import loss_axis
 from fitbench.engine.reports.studies import graph_grid
 from fitbench.engine.result import Result
+from fitbench.engine.studies.fitting_graph import (
+    FittingPoints,
+    fitting_fits,
+    fitting_graph,
+    recipe_at,
+)
 from fitbench.gui.state import State
 from fitbench.gui.theme import colour
 from fitbench.gui.views.overfitting.card import StudyCard
@@ -36,9 +41,9 @@ class FittingCard(StudyCard):
         self.plot.clicks(self._take)
 
     @property
-    def _study(self) -> FittingGraph | None:
+    def _study(self) -> FittingPoints | None:
         found = self.result and self._axes and self.result.studies.get(self._key)
-        return found if isinstance(found, FittingGraph) else None
+        return found if isinstance(found, FittingPoints) else None
 
     @property
     def _key(self) -> str:
@@ -71,7 +76,7 @@ class FittingCard(StudyCard):
             self._begun.discard(self.result)
             self.redraw()
 
-    def _draw(self, result: Result, study: FittingGraph) -> None:
+    def _draw(self, result: Result, study: FittingPoints) -> None:
         graph, plot = study.graph, self.plot
         tones = {
             "Training": colour("right"),

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from fitbench.engine.evaluation.comparison import same_data
-from fitbench.engine.overfitting.learning import learning_curve, learning_fits
-from fitbench.engine.overfitting.studies import Graph
 from fitbench.engine.reports.choosing import loss_axis
 from fitbench.engine.result import Result
+from fitbench.engine.studies.comparison import same_data
+from fitbench.engine.studies.error_graph import ErrorGraph
+from fitbench.engine.studies.learning_curve import learning_curve, learning_fits
 from fitbench.gui.state import State
 from fitbench.gui.theme import class_colour, colour
 from fitbench.gui.views.overfitting.card import StudyCard
@@ -37,7 +37,9 @@ class LearningCard(StudyCard):
 
     def redraw(self) -> None:
         runs = self._runs()
-        graphs = {run: graph for run in runs if isinstance(graph := run.studies.get(_KEY), Graph)}
+        graphs = {
+            run: graph for run in runs if isinstance(graph := run.studies.get(_KEY), ErrorGraph)
+        }
         if fits := sum(learning_fits(run) for run in runs if run not in graphs):
             self.offer("Would more rows help? The error, as the training set grows.", fits)
             return

@@ -5,9 +5,13 @@ from functools import partial
 import numpy as np
 import pyqtgraph as pg
 
-from fitbench.engine.evaluation.measures import MEASURES
-from fitbench.engine.overfitting.luck import Luck, luck_fits, luck_of
-from fitbench.engine.reports.numbers import fixed
+from fitbench.engine.core.numbers import fixed
+from fitbench.engine.metrics.measures import MEASURES
+from fitbench.engine.studies.permutation_test import (
+    PermutationScores,
+    luck_fits,
+    permutation_scores,
+)
 from fitbench.gui.state import State
 from fitbench.gui.theme import colour
 from fitbench.gui.views.overfitting.card import StudyCard
@@ -32,13 +36,13 @@ class LuckCard(StudyCard):
     def begin(self) -> None:
         assert self.result
         self.state.study(
-            self.result, _KEY, partial(luck_of, self.result, self._shuffles), self.refuse
+            self.result, _KEY, partial(permutation_scores, self.result, self._shuffles), self.refuse
         )
 
     def redraw(self) -> None:
         assert self.result
         luck, measure = self.result.studies.get(_KEY), MEASURES[self._measure.currentIndex()]
-        if not isinstance(luck, Luck):
+        if not isinstance(luck, PermutationScores):
             text = f"Could luck do as well? The same recipe, on {self._shuffles} shuffles."
             self.offer(text, luck_fits(self.result, self._shuffles))
             return

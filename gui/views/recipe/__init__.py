@@ -3,10 +3,10 @@
 from functools import partial
 from typing import get_args
 
-from fitbench.engine.data.checks import class_finding
+from fitbench.engine.checks.findings import class_finding
 from fitbench.engine.data.classes import class_problem
+from fitbench.engine.data.evaluation_methods import AnyMethod
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.evaluation.methods import AnyMethod
 from fitbench.engine.learners import LEARNERS
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View

@@ -1,6 +1,6 @@
 """Choices that the recipe makes inside each training fold."""
 
-from fitbench.engine.overfitting.axes import axes_of, axis_of
+from fitbench.engine.learners.search_space import axes_of, axis_of
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
 from fitbench.gui.widgets.basic import Choice, column, panel, row, tooltip

@@ -5,9 +5,9 @@ from typing import Any
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import QWidget
 
-from fitbench.engine.arrays import Floats
-from fitbench.engine.costs.settings import MAX_COST
-from fitbench.engine.reports.grid import Grid
+from fitbench.engine.core.arrays import Floats
+from fitbench.engine.core.grid import Grid
+from fitbench.engine.metrics.costs import MAX_COST
 from fitbench.engine.reports.tables import UNCLASSIFIED_TITLE
 from fitbench.gui.widgets.basic import Card, Notice, label
 from fitbench.gui.widgets.dialogs import Dialog

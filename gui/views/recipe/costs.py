@@ -5,8 +5,8 @@ from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
 
-from fitbench.engine.costs.settings import PRESETS, Costs
 from fitbench.engine.data.classes import class_problem
+from fitbench.engine.metrics.costs import PRESETS, Costs
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
 from fitbench.gui.views.recipe.cost_table import CostTableDialog

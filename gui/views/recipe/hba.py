@@ -1,6 +1,6 @@
 """HBA in the recipe: off or a preset, and then its settings."""
 
-from fitbench.engine.hba.settings import PRESETS, Hba
+from fitbench.engine.meta.hba.settings import PRESETS, Hba
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
 from fitbench.gui.widgets.basic import Choice, column, tooltip

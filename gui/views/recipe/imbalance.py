@@ -3,8 +3,8 @@
 from functools import partial
 
 from fitbench.engine.data.classes import class_problem
+from fitbench.engine.meta.sampling import SAMPLERS
 from fitbench.engine.reports.sampling import outlook
-from fitbench.engine.sampling import SAMPLERS
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
 from fitbench.gui.widgets.basic import column, label

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
-from fitbench.engine.arrays import Mask
+from fitbench.engine.core.arrays import Mask
 from fitbench.engine.learners.tree.layout import tidy_layout
 from fitbench.engine.learners.tree.structure import Tree
 from fitbench.gui.theme import blend, class_colour, colour

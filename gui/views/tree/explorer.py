@@ -2,14 +2,14 @@
 
 from PySide6.QtWidgets import QLineEdit, QStackedLayout
 
+from fitbench.engine.core.numbers import percent
 from fitbench.engine.learners.base import Description
 from fitbench.engine.learners.tree.learner import DecisionTree
-from fitbench.engine.overfitting.pruning import describe_tree, strength_of
-from fitbench.engine.overfitting.selection import Selection
-from fitbench.engine.overfitting.tuning import Tuning
-from fitbench.engine.reports.numbers import percent
+from fitbench.engine.meta.selection import Selection
+from fitbench.engine.meta.tuning import Tuning
 from fitbench.engine.reports.predictions import RowSet
 from fitbench.engine.result import Result
+from fitbench.engine.studies.pruning import describe_tree, strength_of
 from fitbench.gui.state import State
 from fitbench.gui.views.base import RunView
 from fitbench.gui.views.tree.methods import MethodsPane

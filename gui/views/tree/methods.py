@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedLayout
 
-from fitbench.engine.overfitting.pruning import compare_pruning
-from fitbench.engine.reports.grid import Grid
+from fitbench.engine.core.grid import Grid
+from fitbench.engine.studies.pruning import compare_pruning
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
 from fitbench.gui.widgets.basic import (

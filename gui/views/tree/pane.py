@@ -7,10 +7,10 @@ from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from fitbench.engine.core.numbers import counted
 from fitbench.engine.learners.base import Description
 from fitbench.engine.learners.tree.structure import Tree
-from fitbench.engine.learners.tree.verdicts import Growth
-from fitbench.engine.reports.numbers import counted
+from fitbench.engine.learners.tree.trace import Trace
 from fitbench.gui.tasks import Tasks
 from fitbench.gui.views.tree.canvas import TreeCanvas
 from fitbench.gui.views.tree.drawing import Arrangement, Outline
@@ -61,7 +61,7 @@ class TreePane(QObject):
     ) -> None:
         if self._shown and self._shown[0] is description and self._shown[1] == with_cut:
             return
-        tree, growth = description.tree, description.detail(Growth)
+        tree, growth = description.tree, description.detail(Trace)
         assert tree and growth
         self._shown, self.final, self.growth = (description, with_cut), tree, growth
         self.tree: Tree = growth.grown if with_cut else tree

@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtGui import QGuiApplication
 
+from fitbench.engine.core.saving import write_text
 from fitbench.engine.learners.tree.structure import Tree
 from fitbench.engine.reports.trees import dot, rules_grid
-from fitbench.engine.saving import write_text
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
 from fitbench.gui.widgets.basic import (

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
-from fitbench.engine.arrays import Floats
+from fitbench.engine.core.arrays import Floats
 from fitbench.engine.data.files.arff.fields import Field
 from fitbench.engine.data.files.arff.words import QUOTED, words_of
 from fitbench.engine.data.table import Kind

@@ -3,6 +3,7 @@
 import io
 import re
 
+from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.files import limits
 from fitbench.engine.data.files.arff.fields import Field
 from fitbench.engine.data.files.arff.words import unquoted, words_of
@@ -10,7 +11,6 @@ from fitbench.engine.data.files.dates import ISO_PATTERN
 from fitbench.engine.data.files.notes import Notes, quoted
 from fitbench.engine.data.files.roles import distinct_names
 from fitbench.engine.data.table import Kind
-from fitbench.engine.errors import InputError
 
 
 def read_header(data: bytes, notes: Notes) -> tuple[list[Field], int]:

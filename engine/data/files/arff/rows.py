@@ -7,12 +7,12 @@ from contextlib import suppress
 
 import numpy as np
 
-from fitbench.engine.arrays import Floats
+from fitbench.engine.core.arrays import Floats
+from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.files.arff.fields import Field
 from fitbench.engine.data.files.arff.words import QUOTED, unquoted, words_of
 from fitbench.engine.data.files.notes import Notes, quoted
 from fitbench.engine.data.table import Kind
-from fitbench.engine.errors import InputError
 
 _DOUBLED = re.compile(r",\s*,")
 

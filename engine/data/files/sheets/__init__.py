@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.files.matching import positions
 from fitbench.engine.data.files.notes import Notes, listed
 from fitbench.engine.data.files.options import DECIMAL_MARKS, ReadOptions
@@ -13,7 +14,6 @@ from fitbench.engine.data.files.sheets.delimited import delimited_sheet
 from fitbench.engine.data.files.sheets.layout import Sheet
 from fitbench.engine.data.files.sheets.workbook import workbook_sheet
 from fitbench.engine.data.table import Attribute, Reading, Table
-from fitbench.engine.errors import InputError
 
 Advance = Callable[[float], None]
 

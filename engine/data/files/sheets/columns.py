@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fitbench.engine.arrays import Floats, Ints, are_whole
+from fitbench.engine.core.arrays import Floats, Ints, are_whole
 from fitbench.engine.data.files.notes import Notes, listed, quoted
 from fitbench.engine.data.files.options import DATE_ORDERS, Ambiguous, ReadOptions
 from fitbench.engine.data.files.roles import counts_rows, looks_like_id

@@ -10,7 +10,8 @@ import pyarrow as pa
 from clevercsv import Detector
 from pyarrow import csv as arrow
 
-from fitbench.engine.arrays import Ints
+from fitbench.engine.core.arrays import Ints
+from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.files import limits
 from fitbench.engine.data.files.notes import Notes
 from fitbench.engine.data.files.options import SEPARATORS, ReadOptions
@@ -18,7 +19,6 @@ from fitbench.engine.data.files.sheets.header import Header, Record, find_header
 from fitbench.engine.data.files.sheets.layout import Sheet, columns_of, sheet_of
 from fitbench.engine.data.files.text import count_lines
 from fitbench.engine.data.table import Table
-from fitbench.engine.errors import InputError
 
 SAMPLE_BYTES = 20_000
 BULK_BYTES = 1 << 18

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import islice
 from statistics import median_high
 
+from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.files.notes import Notes, folded
 from fitbench.engine.data.files.options import ReadOptions
 from fitbench.engine.data.files.sheets.labels import MISSING, NO_NUMBER
 from fitbench.engine.data.table import Table
-from fitbench.engine.errors import InputError
 
 Record = tuple[int, list[str]]
 """A line's number and its cells."""

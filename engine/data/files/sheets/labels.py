@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fitbench.engine.arrays import Floats, label_codes
+from fitbench.engine.core.arrays import Floats, label_codes
+from fitbench.engine.core.saving import inert
 from fitbench.engine.data.files.notes import Notes, folded, listed, quoted
-from fitbench.engine.saving import inert
 
 MISSING = {"", "?", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "null", "\\n"}
 MISSING |= {"#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}

@@ -10,7 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fitbench.engine.arrays import Ints, Mask
+from fitbench.engine.core.arrays import Ints, Mask
+from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.files import limits
 from fitbench.engine.data.files.notes import Notes, folded
 from fitbench.engine.data.files.options import ReadOptions
@@ -24,7 +25,6 @@ from fitbench.engine.data.files.sheets.header import (
     is_numeric,
 )
 from fitbench.engine.data.files.sheets.labels import unmarked, words_in
-from fitbench.engine.errors import InputError
 
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
 _CELLS_AT_ONCE = 200_000

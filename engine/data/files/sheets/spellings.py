@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fitbench.engine.arrays import Floats
+from fitbench.engine.core.arrays import Floats
 from fitbench.engine.data.files.dates import written_date
 from fitbench.engine.data.table import Kind
 

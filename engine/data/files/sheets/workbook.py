@@ -8,6 +8,7 @@ from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.files import limits
 from fitbench.engine.data.files.matching import positions
 from fitbench.engine.data.files.notes import Notes, listed, quoted
@@ -15,7 +16,6 @@ from fitbench.engine.data.files.options import ReadOptions
 from fitbench.engine.data.files.sheets.header import Record, find_header
 from fitbench.engine.data.files.sheets.layout import Sheet, columns_of, sheet_of
 from fitbench.engine.data.table import Table
-from fitbench.engine.errors import InputError
 
 _FILLED_CELL = re.compile(rb'c r="([A-Z]+)(\d+)"[^>/]*>')
 

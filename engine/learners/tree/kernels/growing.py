@@ -7,14 +7,14 @@ from fitbench.engine.learners.tree.kernels import OUT_OF_ROOM, SLACK, Array, ker
 from fitbench.engine.learners.tree.kernels.lists import (
     Lists,
     Sorted,
-    deal,
     list_root,
     list_start,
+    partition,
     release,
 )
 from fitbench.engine.learners.tree.kernels.routing import (
     Nodes,
-    Pile,
+    RowBuffer,
     route,
     tally,
     weight_and_errors,
@@ -27,14 +27,14 @@ from fitbench.engine.learners.tree.kernels.splitting import (
     RANK_SHIFT,
     ROW_MASK,
     SPLIT_INFORMATION,
-    Bench,
     Here,
-    Rules,
+    Scratch,
+    SplitRules,
     offer_nominal,
     offer_numeric,
 )
 
-NO_CONTEST = -1
+NOT_RECORDED = -1
 
 
 class Inputs(NamedTuple):
@@ -46,13 +46,13 @@ class Inputs(NamedTuple):
     cells: Array  # rows × nominal attributes: where the row's label begins in the histogram
     cell_starts: Array
     in_sample: Array  # by row
-    teaches: Array  # by row: it has a class and a weight too
+    is_labelled: Array  # by row: it has a class and a weight too
 
 
-class Contests(NamedTuple):
+class CandidateSplits(NamedTuple):
     """Every input's offer at the nodes of at least `least_weight`, while there is room."""
 
-    offers: Array  # contests × inputs × figures; the last contest is scratch space
+    offers: Array  # candidates × inputs × figures; the last contest is scratch space
     of_node: Array
     gains: Array  # by node: the winner's
     least_weight: float
@@ -62,26 +62,26 @@ class Contests(NamedTuple):
 def grow(
     table: Sorted,
     inputs: Inputs,
-    rules: Rules,
+    rules: SplitRules,
     nodes: Nodes,
-    pile: Pile,
+    buffer: RowBuffer,
     lists: Lists,
-    bench: Bench,
-    contests: Contests,
+    scratch: Scratch,
+    candidates: CandidateSplits,
 ) -> int:
     """Grow from the root's rows. Gives the number of nodes."""
-    list_root(lists, table, inputs.teaches, pile.ends[0])
-    pile.stack[0], size, recorded = 0, 1, 0
-    height = 1 if _open_leaf(nodes, pile, contests, 0, rules) else 0
+    list_root(lists, table, inputs.is_labelled, buffer.ends[0])
+    buffer.stack[0], size, recorded = 0, 1, 0
+    height = 1 if _open_leaf(nodes, buffer, candidates, 0, rules) else 0
     while height:
         height -= 1
-        node = pile.stack[height]
-        here = _survey(nodes, pile, node, inputs, bench)
-        offers = contests.offers[len(contests.offers) - 1]
-        if here.weight >= contests.least_weight and recorded + 1 < len(contests.offers):
-            offers, contests.of_node[node] = contests.offers[recorded], recorded
+        node = buffer.stack[height]
+        here = _survey(nodes, buffer, node, inputs, scratch)
+        offers = candidates.offers[len(candidates.offers) - 1]
+        if here.weight >= candidates.least_weight and recorded + 1 < len(candidates.offers):
+            offers, candidates.of_node[node] = candidates.offers[recorded], recorded
             recorded += 1
-        _collect_offers(offers, table, inputs, rules, pile, lists, bench, node, here)
+        _collect_offers(offers, table, inputs, rules, buffer, lists, scratch, node, here)
         winner = _winner(offers, inputs.is_averaged, rules.by_ratio)
         if winner < 0:
             release(lists, node)
@@ -91,48 +91,50 @@ def grow(
             width, threshold = 2, _threshold(table, inputs, column, offers[winner, MIDPOINT])
         nodes.tests[node], nodes.thresholds[node] = column, threshold
         nodes.firsts[node], nodes.widths[node] = size, width
-        contests.gains[node] = offers[winner, GAIN]
-        if size + width > len(nodes.tests) or not route(nodes, pile, node):
+        candidates.gains[node] = offers[winner, GAIN]
+        if size + width > len(nodes.tests) or not route(nodes, buffer, node):
             return OUT_OF_ROOM
         waiting = height
         for branch in range(width):
-            can_split = _open_leaf(nodes, pile, contests, size + branch, rules)
-            pile.stack[height], lists.steps[branch] = size + branch, 1 if can_split else 0
+            can_split = _open_leaf(nodes, buffer, candidates, size + branch, rules)
+            buffer.stack[height], lists.steps[branch] = size + branch, 1 if can_split else 0
             height += lists.steps[branch]
         size += width
         if height == waiting:
             release(lists, node)
-        elif not deal(lists, nodes, pile, node):
+        elif not partition(lists, nodes, buffer, node):
             return OUT_OF_ROOM
     return size
 
 
 @kernel
-def _open_leaf(nodes: Nodes, pile: Pile, contests: Contests, node: int, rules: Rules) -> bool:
+def _open_leaf(
+    nodes: Nodes, buffer: RowBuffer, candidates: CandidateSplits, node: int, rules: SplitRules
+) -> bool:
     """Start a node as a leaf. True if it may be split."""
     nodes.tests[node] = nodes.firsts[node] = nodes.widths[node] = 0
-    nodes.thresholds[node] = contests.gains[node] = 0
-    contests.of_node[node] = NO_CONTEST
-    tally(pile, node, nodes.counts[node])
+    nodes.thresholds[node] = candidates.gains[node] = 0
+    candidates.of_node[node] = NOT_RECORDED
+    tally(buffer, node, nodes.counts[node])
     weight, errors = weight_and_errors(nodes.counts[node])
     return weight >= 2 * rules.min_leaf - SLACK and errors > SLACK
 
 
 @kernel
-def _survey(nodes: Nodes, pile: Pile, node: int, inputs: Inputs, bench: Bench) -> Here:
+def _survey(nodes: Nodes, buffer: RowBuffer, node: int, inputs: Inputs, scratch: Scratch) -> Here:
     """Note the rows' weights, and count all the nominal attributes, in one pass."""
     whole, counts, present, weight = True, nodes.counts[node], 0, 0.0
-    for place in range(pile.starts[node], pile.ends[node]):
-        row, part = pile.rows[place], pile.weights[place]
-        bench.weights[row], whole = part, whole and part == 1
-        cells, histogram = inputs.cells[row], bench.histogram[pile.classes[row] :]
+    for place in range(buffer.starts[node], buffer.ends[node]):
+        row, part = buffer.rows[place], buffer.weights[place]
+        scratch.weights[row], whole = part, whole and part == 1
+        cells, histogram = inputs.cells[row], scratch.histogram[buffer.classes[row] :]
         for column in inputs.nominal:
             histogram[cells[column]] += part
     for label in range(len(counts)):
         if counts[label]:
-            bench.present[present] = label
+            scratch.present[present] = label
             present, weight = present + 1, weight + counts[label]
-    return Here(counts, present, pile.ends[node] - pile.starts[node], weight, whole)
+    return Here(counts, present, buffer.ends[node] - buffer.starts[node], weight, whole)
 
 
 @kernel
@@ -140,28 +142,28 @@ def _collect_offers(
     offers: Array,
     table: Sorted,
     inputs: Inputs,
-    rules: Rules,
-    pile: Pile,
+    rules: SplitRules,
+    buffer: RowBuffer,
     lists: Lists,
-    bench: Bench,
+    scratch: Scratch,
     node: int,
     here: Here,
 ) -> None:
-    rows = pile.rows[pile.starts[node] : pile.ends[node]]
+    rows = buffer.rows[buffer.starts[node] : buffer.ends[node]]
     for position, column in enumerate(inputs.columns):
         labels, place = inputs.labels[position], inputs.places[position]
         gain, information, midpoint, is_candidate = 0.0, 0.0, math.nan, False
         if labels >= 0:
             start, cells = inputs.cell_starts[place], inputs.cells[:, place]
             gain, information, is_candidate = offer_nominal(
-                start, labels, cells, rows, here, rules, bench
+                start, labels, cells, rows, here, rules, scratch
             )
         elif list_start(lists, node, place) < list_start(lists, node, place + 1):
             begin, end = list_start(lists, node, place), list_start(lists, node, place + 1)
             entries, crowd = lists.entries[begin:end], table.crowds[column]
             distinct = table.distinct[table.distinct_starts[column] :]
             gain, information, midpoint = offer_numeric(
-                entries, distinct, crowd, lists.gaps[place], here, rules, bench
+                entries, distinct, crowd, lists.gaps[place], here, rules, scratch
             )
             is_candidate = gain > SLACK
         offers[position, GAIN], offers[position, SPLIT_INFORMATION] = gain, information

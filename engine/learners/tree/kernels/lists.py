@@ -7,7 +7,7 @@ stacked in the two halves of one array, and children go in the half that their p
 from typing import NamedTuple
 
 from fitbench.engine.learners.tree.kernels import INDEX, Array, kernel
-from fitbench.engine.learners.tree.kernels.routing import UNKNOWN, Nodes, Pile
+from fitbench.engine.learners.tree.kernels.routing import UNKNOWN, Nodes, RowBuffer
 from fitbench.engine.learners.tree.kernels.splitting import MISSING_RANK, RANK_SHIFT, ROW_MASK
 
 GAP = 1e-5  # values no further apart than this count as equal
@@ -41,8 +41,8 @@ def list_start(lists: Lists, node: int, position: int) -> int:
 
 
 @kernel
-def list_root(lists: Lists, table: Sorted, teaches: Array, size: int) -> None:
-    """Filter the table's lists. `teaches` is 1 for each of the root's `size` rows."""
+def list_root(lists: Lists, table: Sorted, is_labelled: Array, size: int) -> None:
+    """Filter the table's lists. `is_labelled` is 1 for each of the root's `size` rows."""
     lists.blocks[0] = block = _BIN + 1
     lists.heights[1] = len(lists.entries) // 2
     lists.entries[block] = free = block + len(lists.columns) + 1
@@ -50,7 +50,7 @@ def list_root(lists: Lists, table: Sorted, teaches: Array, size: int) -> None:
         target, kept = lists.entries[free:], 0
         for entry in table.entries[table.entry_starts[column] : table.entry_starts[column + 1]]:
             target[kept] = entry
-            kept += int(teaches[entry & ROW_MASK])
+            kept += int(is_labelled[entry & ROW_MASK])
         lists.entries[block + position + 1] = free = free + kept
         span = TINY_SPAN
         if table.is_fine[column]:
@@ -86,30 +86,30 @@ def release(lists: Lists, node: int) -> int:
 
 
 @kernel
-def deal(lists: Lists, nodes: Nodes, pile: Pile, node: int) -> bool:
+def partition(lists: Lists, nodes: Nodes, buffer: RowBuffer, node: int) -> bool:
     """Give lists to the children whose `steps` is 1, as the node's rows were just routed."""
     half, count = release(lists, node), len(lists.columns)
     first, width = nodes.firsts[node], nodes.widths[node]
     listed = list_start(lists, node, count) - lists.blocks[node]
     for branch in range(width):
         child = first + branch
-        pile.cursors[branch] = _BIN
+        buffer.cursors[branch] = _BIN
         if lists.steps[branch]:
             lists.blocks[child] = block = lists.heights[half]
-            lists.entries[block] = pile.cursors[branch] = block + count + 1
-            most = min(listed, count * (pile.ends[child] - pile.starts[child]))
-            lists.heights[half] = pile.cursors[branch] + most + 1
+            lists.entries[block] = buffer.cursors[branch] = block + count + 1
+            most = min(listed, count * (buffer.ends[child] - buffer.starts[child]))
+            lists.heights[half] = buffer.cursors[branch] + most + 1
             if lists.heights[half] + count + 1 >= len(lists.entries) // 2 * (half + 1):
                 return False
-    size = pile.ends[node] - pile.starts[node]
+    size = buffer.ends[node] - buffer.starts[node]
     for position in range(count):
         start, end = list_start(lists, node, position), list_start(lists, node, position + 1)
         entries = lists.entries[start:end]
         if _varies(entries, size):
-            _deal_list(entries, lists, pile, width)
+            _partition_list(entries, lists, buffer, width)
         for branch in range(width):
             if lists.steps[branch]:
-                lists.entries[lists.blocks[first + branch] + position + 1] = pile.cursors[branch]
+                lists.entries[lists.blocks[first + branch] + position + 1] = buffer.cursors[branch]
     return True
 
 
@@ -121,25 +121,25 @@ def _varies(entries: Array, size: int) -> bool:
 
 
 @kernel
-def _deal_list(entries: Array, lists: Lists, pile: Pile, width: int) -> None:
-    target, cursors, steps = lists.entries, pile.cursors, lists.steps
-    if width == 2 and pile.shares[0] and pile.shares[1]:
+def _partition_list(entries: Array, lists: Lists, buffer: RowBuffer, width: int) -> None:
+    target, cursors, steps = lists.entries, buffer.cursors, lists.steps
+    if width == 2 and buffer.shares[0] and buffer.shares[1]:
         # Write to both and advance one: nothing for the processor to guess or to wait for.
         first, second, first_step, second_step = cursors[0], cursors[1], steps[0], steps[1]
         for entry in entries:
-            branch = pile.branches[entry & ROW_MASK]
+            branch = buffer.branches[entry & ROW_MASK]
             target[first & INDEX] = target[second & INDEX] = entry
             first += (branch - 1) >> 1 & first_step  # for 0 and UNKNOWN
             second += branch & second_step  # for 1 and UNKNOWN
         cursors[0], cursors[1] = first, second
         return
     for entry in entries:
-        branch = pile.branches[entry & ROW_MASK]
+        branch = buffer.branches[entry & ROW_MASK]
         if branch > UNKNOWN:
             place = cursors[branch]
             target[place], cursors[branch] = entry, place + steps[branch]
             continue
         for branch in range(width):
-            if pile.shares[branch]:
+            if buffer.shares[branch]:
                 target[cursors[branch]] = entry
                 cursors[branch] += steps[branch]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from fitbench.engine.learners.tree.kernels import OUT_OF_ROOM, SLACK, Array, kernel
 from fitbench.engine.learners.tree.kernels.routing import (
     Nodes,
-    Pile,
+    RowBuffer,
     copy_rows,
     push_children,
     route,
@@ -80,31 +80,31 @@ def _added_errors(weight: float, errors: float, z: float) -> float:
 
 
 @kernel
-def prune_by_estimate(nodes: Nodes, pile: Pile, record: Record, estimates: Estimates) -> int:
+def prune_by_estimate(nodes: Nodes, buffer: RowBuffer, record: Record, estimates: Estimates) -> int:
     """C4.5's pruning. On the stack, ~node waits for the node's children to be pruned."""
-    pile.stack[0], height, raised_at = 0, 1, len(pile.stack)
+    buffer.stack[0], height, raised_at = 0, 1, len(buffer.stack)
     while height:
         height -= 1
-        node = pile.stack[height]
+        node = buffer.stack[height]
         if height < raised_at:
-            raised_at = len(pile.stack)
+            raised_at = len(buffer.stack)
         if node >= 0:
             is_moved = height >= raised_at  # within a raised subtree, which has new rows
             if is_moved:
-                tally(pile, node, nodes.counts[node])
+                tally(buffer, node, nodes.counts[node])
             estimates.of_subtree[node] = estimated_errors(nodes.counts[node], estimates)
             if nodes.widths[node]:
                 needs_rows = is_moved or (estimates.raising and _has_grandchildren(nodes, node))
-                if needs_rows and not route(nodes, pile, node):
+                if needs_rows and not route(nodes, buffer, node):
                     return OUT_OF_ROOM
-                pile.stack[height] = ~node
-                height = push_children(nodes, pile, node, height + 1)
+                buffer.stack[height] = ~node
+                height = push_children(nodes, buffer, node, height + 1)
             continue
-        verdict = _judge(nodes, pile, record, estimates, ~node, height)
+        verdict = _judge(nodes, buffer, record, estimates, ~node, height)
         if verdict == OUT_OF_ROOM:
             return OUT_OF_ROOM
         if verdict == RAISED:
-            pile.stack[height], raised_at = ~node, min(raised_at, height)
+            buffer.stack[height], raised_at = ~node, min(raised_at, height)
             height += 1
     return 0
 
@@ -119,7 +119,7 @@ def _has_grandchildren(nodes: Nodes, node: int) -> bool:
 
 @kernel
 def _judge(
-    nodes: Nodes, pile: Pile, record: Record, estimates: Estimates, node: int, height: int
+    nodes: Nodes, buffer: RowBuffer, record: Record, estimates: Estimates, node: int, height: int
 ) -> int:
     as_leaf, as_tree, as_branch = estimates.of_subtree[node], 0.0, math.inf
     heaviest, most = 0, 0.0
@@ -129,7 +129,7 @@ def _judge(
         if weight >= most - SLACK:
             heaviest, most = child, weight
     if estimates.raising and nodes.widths[heaviest]:
-        as_branch = _estimate_if_raised(nodes, pile, estimates, node, heaviest, height)
+        as_branch = _estimate_if_raised(nodes, buffer, estimates, node, heaviest, height)
         if as_branch == OUT_OF_ROOM:
             return OUT_OF_ROOM
     origin, verdict = record.origins[node], KEPT
@@ -149,33 +149,33 @@ def _judge(
 
 @kernel
 def _estimate_if_raised(
-    nodes: Nodes, pile: Pile, estimates: Estimates, node: int, child: int, floor: int
+    nodes: Nodes, buffer: RowBuffer, estimates: Estimates, node: int, child: int, floor: int
 ) -> float:
     """The child's subtree with all the node's rows. The stack is free from `floor` up."""
-    start, end, top = pile.starts[node], pile.ends[node], pile.tops[node]
-    if top + end - start > len(pile.rows):
+    start, end, top = buffer.starts[node], buffer.ends[node], buffer.tops[node]
+    if top + end - start > len(buffer.rows):
         return OUT_OF_ROOM
     # With no unknown values the child's own rows stay where they are, so only the rest are sent.
     only_new = True
     for place in range(start, end):
-        if not estimates.is_complete[pile.rows[place]]:
+        if not estimates.is_complete[buffer.rows[place]]:
             only_new = False
             break
-    own_start, own_end = (pile.starts[child], pile.ends[child]) if only_new else (end, end)
-    free = copy_rows(pile, own_end, end, copy_rows(pile, start, own_start, top))
-    pile.starts[child], pile.ends[child], pile.tops[child] = top, free, free
-    pile.stack[floor], height, total = child, floor + 1, 0.0
+    own_start, own_end = (buffer.starts[child], buffer.ends[child]) if only_new else (end, end)
+    free = copy_rows(buffer, own_end, end, copy_rows(buffer, start, own_start, top))
+    buffer.starts[child], buffer.ends[child], buffer.tops[child] = top, free, free
+    buffer.stack[floor], height, total = child, floor + 1, 0.0
     while height > floor:
         height -= 1
-        at = pile.stack[height]
-        if pile.starts[at] == pile.ends[at]:
+        at = buffer.stack[height]
+        if buffer.starts[at] == buffer.ends[at]:
             total += estimates.of_subtree[at] if only_new else 0.0
         elif nodes.widths[at]:
-            if not route(nodes, pile, at):
+            if not route(nodes, buffer, at):
                 return OUT_OF_ROOM
-            height = push_children(nodes, pile, at, height)
+            height = push_children(nodes, buffer, at, height)
         else:
-            tally(pile, at, estimates.counts)
+            tally(buffer, at, estimates.counts)
             for label in range(len(estimates.counts) if only_new else 0):
                 estimates.counts[label] += nodes.counts[at, label]
             total += estimated_errors(estimates.counts, estimates)

@@ -18,7 +18,7 @@ class Nodes(NamedTuple):
     counts: Array  # nodes × classes
 
 
-class Pile(NamedTuple):
+class RowBuffer(NamedTuple):
     """The rows at the nodes being worked on, with their weights there."""
 
     values: Array  # the table's columns × rows
@@ -44,88 +44,88 @@ def branch_of(value: float, threshold: float, width: int) -> int:
 
 
 @kernel
-def route(nodes: Nodes, pile: Pile, node: int) -> bool:
-    """Deal a node's rows to its children. False if the pile is full."""
-    start, end, top = pile.starts[node], pile.ends[node], pile.tops[node]
+def route(nodes: Nodes, buffer: RowBuffer, node: int) -> bool:
+    """Deal a node's rows to its children. False if the buffer is full."""
+    start, end, top = buffer.starts[node], buffer.ends[node], buffer.tops[node]
     first, width = nodes.firsts[node], nodes.widths[node]
-    unknown = _find_branches(nodes, pile, node)
+    unknown = _find_branches(nodes, buffer, node)
     free = top
     for branch in range(width):
-        size = pile.cursors[branch] + (unknown if pile.shares[branch] else 0)
-        pile.starts[first + branch] = pile.cursors[branch] = free
-        pile.ends[first + branch] = free = free + size
-    if free > len(pile.rows):
+        size = buffer.cursors[branch] + (unknown if buffer.shares[branch] else 0)
+        buffer.starts[first + branch] = buffer.cursors[branch] = free
+        buffer.ends[first + branch] = free = free + size
+    if free > len(buffer.rows):
         return False
     for place in range(start, end):
-        row, weight = pile.rows[place], pile.weights[place]
-        if pile.branches[row] != UNKNOWN:
-            _put(pile, pile.branches[row], row, weight)
+        row, weight = buffer.rows[place], buffer.weights[place]
+        if buffer.branches[row] != UNKNOWN:
+            _put(buffer, buffer.branches[row], row, weight)
             continue
         for branch in range(width):
-            if pile.shares[branch]:
-                _put(pile, branch, row, weight * pile.shares[branch])
+            if buffer.shares[branch]:
+                _put(buffer, branch, row, weight * buffer.shares[branch])
     shift = 0
     if not unknown:  # the children fit in their parent's place, so a deep tree needs no more room
         shift, free = top - start, top
-        copy_rows(pile, top, top + end - start, start)
+        copy_rows(buffer, top, top + end - start, start)
     for child in range(first, first + width):
-        pile.starts[child] -= shift
-        pile.ends[child] -= shift
-        pile.tops[child] = free
+        buffer.starts[child] -= shift
+        buffer.ends[child] -= shift
+        buffer.tops[child] = free
     return True
 
 
 @kernel
-def _find_branches(nodes: Nodes, pile: Pile, node: int) -> int:
+def _find_branches(nodes: Nodes, buffer: RowBuffer, node: int) -> int:
     """Fill `branches` and `shares`, and `cursors` with counts. Gives the count of unknowns."""
-    column, threshold = pile.values[nodes.tests[node]], nodes.thresholds[node]
+    column, threshold = buffer.values[nodes.tests[node]], nodes.thresholds[node]
     width, unknown, known = nodes.widths[node], 0, 0.0
     for branch in range(width):
-        pile.shares[branch], pile.cursors[branch] = 0, 0
-    for row in pile.rows[pile.starts[node] : pile.ends[node]]:
-        pile.branches[row] = branch = branch_of(column[row], threshold, width)
+        buffer.shares[branch], buffer.cursors[branch] = 0, 0
+    for row in buffer.rows[buffer.starts[node] : buffer.ends[node]]:
+        buffer.branches[row] = branch = branch_of(column[row], threshold, width)
         if branch == UNKNOWN:
             unknown += 1
         else:
-            pile.cursors[branch] += 1
+            buffer.cursors[branch] += 1
     if unknown:
-        for place in range(pile.starts[node], pile.ends[node]):
-            branch = pile.branches[pile.rows[place]]
+        for place in range(buffer.starts[node], buffer.ends[node]):
+            branch = buffer.branches[buffer.rows[place]]
             if branch != UNKNOWN:
-                pile.shares[branch] += pile.weights[place]
-                known += pile.weights[place]
+                buffer.shares[branch] += buffer.weights[place]
+                known += buffer.weights[place]
         for branch in range(width):
-            share = pile.shares[branch] / known if known > SLACK else 1 / width
-            pile.shares[branch] = share if share > SLACK else 0
+            share = buffer.shares[branch] / known if known > SLACK else 1 / width
+            buffer.shares[branch] = share if share > SLACK else 0
     else:
         for branch in range(width):
-            pile.shares[branch] = 1
+            buffer.shares[branch] = 1
     return unknown
 
 
 @kernel
-def _put(pile: Pile, branch: int, row: int, weight: float) -> None:
-    place = pile.cursors[branch] & INDEX
-    pile.rows[place], pile.weights[place], pile.cursors[branch] = row, weight, place + 1
+def _put(buffer: RowBuffer, branch: int, row: int, weight: float) -> None:
+    place = buffer.cursors[branch] & INDEX
+    buffer.rows[place], buffer.weights[place], buffer.cursors[branch] = row, weight, place + 1
 
 
 @kernel
-def copy_rows(pile: Pile, start: int, end: int, target: int) -> int:
+def copy_rows(buffer: RowBuffer, start: int, end: int, target: int) -> int:
     """Gives the end of the copy."""
-    rows, weights = pile.rows[start:end], pile.weights[start:end]
-    new_rows, new_weights = pile.rows[target:], pile.weights[target:]
+    rows, weights = buffer.rows[start:end], buffer.weights[start:end]
+    new_rows, new_weights = buffer.rows[target:], buffer.weights[target:]
     for place in range(len(rows)):
         new_rows[place], new_weights[place] = rows[place], weights[place]
     return target + len(rows)
 
 
 @kernel
-def tally(pile: Pile, node: int, counts: Array) -> None:
+def tally(buffer: RowBuffer, node: int, counts: Array) -> None:
     for label in range(len(counts)):
         counts[label] = 0
-    weights = pile.weights[pile.starts[node] :]
-    for place, row in enumerate(pile.rows[pile.starts[node] : pile.ends[node]]):
-        counts[pile.classes[row]] += weights[place]
+    weights = buffer.weights[buffer.starts[node] :]
+    for place, row in enumerate(buffer.rows[buffer.starts[node] : buffer.ends[node]]):
+        counts[buffer.classes[row]] += weights[place]
 
 
 @kernel
@@ -137,23 +137,23 @@ def weight_and_errors(counts: Array) -> tuple[float, float]:
 
 
 @kernel
-def push_children(nodes: Nodes, pile: Pile, node: int, height: int) -> int:
+def push_children(nodes: Nodes, buffer: RowBuffer, node: int, height: int) -> int:
     for branch in range(nodes.widths[node]):
-        pile.stack[height + branch] = nodes.firsts[node] + branch
+        buffer.stack[height + branch] = nodes.firsts[node] + branch
     return height + nodes.widths[node]
 
 
 @kernel
-def recount(nodes: Nodes, pile: Pile) -> int:
+def recount(nodes: Nodes, buffer: RowBuffer) -> int:
     """Replace every node's counts with those of the root's rows."""
-    pile.stack[0], height = 0, 1
+    buffer.stack[0], height = 0, 1
     while height:
         height -= 1
-        node = pile.stack[height]
-        tally(pile, node, nodes.counts[node])
-        if nodes.widths[node] and not route(nodes, pile, node):
+        node = buffer.stack[height]
+        tally(buffer, node, nodes.counts[node])
+        if nodes.widths[node] and not route(nodes, buffer, node):
             return OUT_OF_ROOM
-        height = push_children(nodes, pile, node, height)
+        height = push_children(nodes, buffer, node, height)
     return 0
 
 

@@ -20,14 +20,14 @@ _ONE_RANK = 1 << RANK_SHIFT
 _MOVE_UP = 1 - (1 << _BELOW)
 
 
-class Rules(NamedTuple):
+class SplitRules(NamedTuple):
     min_leaf: float
     gini: bool
     by_ratio: bool
     penalise_cuts: bool
 
 
-class Bench(NamedTuple):
+class Scratch(NamedTuple):
     """Scratch space for one node."""
 
     xlogx: Array  # of the whole numbers
@@ -57,117 +57,129 @@ class Here(NamedTuple):
 
 
 @kernel
-def xlogx(x: float, whole: bool, bench: Bench) -> float:
+def xlogx(x: float, whole: bool, scratch: Scratch) -> float:
     if whole:
-        return bench.xlogx[int(x) & ROW_MASK]
+        return scratch.xlogx[int(x) & ROW_MASK]
     return x * math.log2(x) if x > SLACK else 0.0
 
 
 @kernel
-def _term(count: float, whole: bool, gini: bool, bench: Bench) -> float:
-    return count * count if gini else xlogx(count, whole, bench)
+def _term(count: float, whole: bool, gini: bool, scratch: Scratch) -> float:
+    return count * count if gini else xlogx(count, whole, scratch)
 
 
 @kernel
-def _impurity(weight: float, terms: float, whole: bool, gini: bool, bench: Bench) -> float:
+def _impurity(weight: float, terms: float, whole: bool, gini: bool, scratch: Scratch) -> float:
     """Weight × entropy, or × Gini's index, from the sum of each class's term."""
     if gini:
         return weight - terms / weight if weight > SLACK else 0.0
-    return xlogx(weight, whole, bench) - terms
+    return xlogx(weight, whole, scratch) - terms
 
 
 @kernel
-def _split_information(terms: float, known: float, here: Here, bench: Bench) -> float:
-    unknown = xlogx(here.weight - known, here.whole, bench)
-    return (xlogx(here.weight, here.whole, bench) - terms - unknown) / here.weight
+def _split_information(terms: float, known: float, here: Here, scratch: Scratch) -> float:
+    unknown = xlogx(here.weight - known, here.whole, scratch)
+    return (xlogx(here.weight, here.whole, scratch) - terms - unknown) / here.weight
 
 
 @kernel
 def offer_nominal(
-    start: int, labels: int, cells: Array, rows: Array, here: Here, rules: Rules, bench: Bench
+    start: int,
+    labels: int,
+    cells: Array,
+    rows: Array,
+    here: Here,
+    rules: SplitRules,
+    scratch: Scratch,
 ) -> tuple[float, float, bool]:
     """Gain, split information and candidacy, from the histogram at `start`, which this clears."""
-    whole, gini, histogram, stride = here.whole, rules.gini, bench.histogram, len(here.counts)
+    whole, gini, histogram, stride = here.whole, rules.gini, scratch.histogram, len(here.counts)
     known = before = after = split_terms = 0.0
-    for label in bench.present[: here.classes]:
+    for label in scratch.present[: here.classes]:
         missing = start + labels * stride + label
         count = here.counts[label] - histogram[missing]
         histogram[missing] = 0
-        known, before = known + count, before + _term(count, whole, gini, bench)
+        known, before = known + count, before + _term(count, whole, gini, scratch)
     large_branches = 0
     for turn in range(min(labels, here.size)):  # a small node visits only its own labels
         line = start + turn * stride if labels <= here.size else int(cells[rows[turn]])
         weight = terms = 0.0
-        for label in bench.present[: here.classes]:
+        for label in scratch.present[: here.classes]:
             count = histogram[line + label]
             histogram[line + label] = 0
-            weight, terms = weight + count, terms + _term(count, whole, gini, bench)
-        after += _impurity(weight, terms, whole, gini, bench)
-        split_terms += xlogx(weight, whole, bench)
+            weight, terms = weight + count, terms + _term(count, whole, gini, scratch)
+        after += _impurity(weight, terms, whole, gini, scratch)
+        split_terms += xlogx(weight, whole, scratch)
         large_branches += weight >= rules.min_leaf - SLACK
-    drop = _impurity(known, before, whole, gini, bench) - after
+    drop = _impurity(known, before, whole, gini, scratch) - after
     gain = drop / here.weight if drop > SLACK else 0.0
-    return gain, _split_information(split_terms, known, here, bench), large_branches >= 2
+    return gain, _split_information(split_terms, known, here, scratch), large_branches >= 2
 
 
 @kernel
 def offer_numeric(
-    entries: Array, distinct: Array, crowd: int, gap: float, here: Here, rules: Rules, bench: Bench
+    entries: Array,
+    distinct: Array,
+    crowd: int,
+    gap: float,
+    here: Here,
+    rules: SplitRules,
+    scratch: Scratch,
 ) -> tuple[float, float, float]:
     """Gain, split information and midpoint of the best cut; the midpoint is NaN if there is none.
 
     Values more than `crowd` ranks apart are always more than `gap` apart.
     """
-    known_entries, known, terms = _set_aside_missing(entries, here, rules.gini, bench)
+    known_entries, known, terms = _set_aside_missing(entries, here, rules.gini, scratch)
     least = 0.1 * known / len(here.counts)
     least = rules.min_leaf if least <= rules.min_leaf + SLACK else min(least, MOST_PER_SIDE)
     if not known_entries or here.size - (len(entries) - known_entries) < 2 * least - SLACK:
         return 0.0, 0.0, math.nan
     entries = entries[:known_entries]
     if here.whole and not rules.gini:
-        steps = _sweep_whole(entries, int(known), terms, here, bench)
+        steps = _sweep_whole(entries, int(known), terms, here, scratch)
     else:
-        steps = _sweep_weighted(entries, known, terms, here, rules.gini, bench)
-    before = _impurity(known, terms, here.whole, rules.gini, bench)
+        steps = _sweep_weighted(entries, known, terms, here, rules.gini, scratch)
+    before = _impurity(known, terms, here.whole, rules.gini, scratch)
     margin, most = SLACK * here.weight, known - least + SLACK
-    cuts, to_beat, bench.leader[0] = 0, before - margin, -1
+    cuts, to_beat, scratch.leader[0] = 0, before - margin, -1
     for step in range(steps - 1, -1, -1):
-        above = bench.weights_above[step]
+        above = scratch.weights_above[step]
         if above < least - SLACK or above > most:
             continue
-        if crowd and _too_close(entries, bench.places[step], distinct, crowd, gap):
+        if crowd and _too_close(entries, scratch.places[step], distinct, crowd, gap):
             continue
         cuts += 1
-        if bench.impurities[step] < to_beat:
-            bench.leader[0], to_beat = step, bench.impurities[step] - margin
-    if bench.leader[0] < 0:
+        if scratch.impurities[step] < to_beat:
+            scratch.leader[0], to_beat = step, scratch.impurities[step] - margin
+    if scratch.leader[0] < 0:
         return 0.0, 0.0, math.nan
     penalty = math.log2(cuts) if rules.penalise_cuts else 0.0
-    gain = (before - bench.impurities[bench.leader[0]] - penalty) / here.weight
-    above, best = bench.weights_above[bench.leader[0]], bench.places[bench.leader[0]]
-    split_terms = xlogx(above, here.whole, bench) + xlogx(known - above, here.whole, bench)
+    gain = (before - scratch.impurities[scratch.leader[0]] - penalty) / here.weight
+    above, best = scratch.weights_above[scratch.leader[0]], scratch.places[scratch.leader[0]]
+    split_terms = xlogx(above, here.whole, scratch) + xlogx(known - above, here.whole, scratch)
     under, over = distinct[_rank_before(entries, best)], distinct[entries[best] >> RANK_SHIFT]
     midpoint = under / 2 + over / 2
-    information = _split_information(split_terms, known, here, bench)
+    information = _split_information(split_terms, known, here, scratch)
     return gain, information, midpoint if midpoint < over else under
 
 
 @kernel
 def _set_aside_missing(
-    entries: Array, here: Here, gini: bool, bench: Bench
+    entries: Array, here: Here, gini: bool, scratch: Scratch
 ) -> tuple[int, float, float]:
     """Start with all known rows below the cut. Gives their entries, weight and sum of terms."""
-    for label in bench.present[: here.classes]:
-        bench.known[label] = here.counts[label]
+    for label in scratch.present[: here.classes]:
+        scratch.known[label] = here.counts[label]
     end = len(entries)
     while end and entries[end - 1] >> RANK_SHIFT == MISSING_RANK:
         end -= 1
         label = entries[end] >> CLASS_SHIFT & CLASS_MASK
-        bench.known[label] -= bench.weights[entries[end] & ROW_MASK]
+        scratch.known[label] -= scratch.weights[entries[end] & ROW_MASK]
     weight = terms = 0.0
-    for label in bench.present[: here.classes]:
-        weight += bench.known[label]
-        terms += _term(bench.known[label], here.whole, gini, bench)
+    for label in scratch.present[: here.classes]:
+        weight += scratch.known[label]
+        terms += _term(scratch.known[label], here.whole, gini, scratch)
     return end, weight, terms
 
 
@@ -183,11 +195,11 @@ def _too_close(entries: Array, place: int, distinct: Array, crowd: int, gap: flo
 
 
 @kernel
-def _sweep_whole(entries: Array, known: int, terms: float, here: Here, bench: Bench) -> int:
+def _sweep_whole(entries: Array, known: int, terms: float, here: Here, scratch: Scratch) -> int:
     """Move the cut from the top down, and list each step in value. Gives their number."""
-    table, rises, tallies = bench.xlogx, bench.xlogx_rises, bench.tallies
-    for label in bench.present[: here.classes]:
-        tallies[label] = int(bench.known[label]) + 1 << _BELOW
+    table, rises, tallies = scratch.xlogx, scratch.xlogx_rises, scratch.tallies
+    for label in scratch.present[: here.classes]:
+        tallies[label] = int(scratch.known[label]) + 1 << _BELOW
     steps, place, entry = 0, len(entries), entries[len(entries) - 1]
     while place > 0:
         place -= 1
@@ -195,43 +207,43 @@ def _sweep_whole(entries: Array, known: int, terms: float, here: Here, bench: Be
         label = entry >> CLASS_SHIFT & CLASS_MASK  # masks spare the checks for a negative index
         tallies[label] = both = tallies[label] + _MOVE_UP
         terms += rises[both & ROW_MASK] - rises[both >> _BELOW & ROW_MASK]
-        bench.impurities[at], bench.places[at] = terms, place
+        scratch.impurities[at], scratch.places[at] = terms, place
         steps += (entry ^ following) >= _ONE_RANK  # cheaper than a branch
         entry = following
     for step in range(steps):
-        bench.weights_above[step] = above = (len(entries) - bench.places[step]) & ROW_MASK
+        scratch.weights_above[step] = above = (len(entries) - scratch.places[step]) & ROW_MASK
         sides = table[above] + table[(known - above) & ROW_MASK]
-        bench.impurities[step] = sides - bench.impurities[step]
+        scratch.impurities[step] = sides - scratch.impurities[step]
     return steps
 
 
 @kernel
 def _sweep_weighted(
-    entries: Array, known: float, terms_below: float, here: Here, gini: bool, bench: Bench
+    entries: Array, known: float, terms_below: float, here: Here, gini: bool, scratch: Scratch
 ) -> int:
     """The same where the counts are not whole, and cannot be looked up."""
-    for label in bench.present[: here.classes]:
-        bench.above[label] = bench.terms_above[label] = 0
-        bench.terms_below[label] = _term(bench.known[label], False, gini, bench)
+    for label in scratch.present[: here.classes]:
+        scratch.above[label] = scratch.terms_above[label] = 0
+        scratch.terms_below[label] = _term(scratch.known[label], False, gini, scratch)
     steps, above, terms_above, moved = 0, 0.0, 0.0, 0.0
     for place in range(len(entries) - 1, -1, -1):
         entry = entries[place & ROW_MASK]
-        moved += bench.weights[entry & ROW_MASK]
+        moved += scratch.weights[entry & ROW_MASK]
         if place and entry >> CLASS_SHIFT == entries[(place - 1) & ROW_MASK] >> CLASS_SHIFT:
             continue  # rows of one value and class move together
         label = entry >> CLASS_SHIFT & CLASS_MASK
-        bench.above[label] = count = bench.above[label] + moved
+        scratch.above[label] = count = scratch.above[label] + moved
         above, moved = above + moved, 0.0
-        term_above = _term(count, False, gini, bench)
-        term_below = _term(bench.known[label] - count, False, gini, bench)
-        terms_above += term_above - bench.terms_above[label]
-        terms_below += term_below - bench.terms_below[label]
-        bench.terms_above[label], bench.terms_below[label] = term_above, term_below
+        term_above = _term(count, False, gini, scratch)
+        term_below = _term(scratch.known[label] - count, False, gini, scratch)
+        terms_above += term_above - scratch.terms_above[label]
+        terms_below += term_below - scratch.terms_below[label]
+        scratch.terms_above[label], scratch.terms_below[label] = term_above, term_below
         if entry >> RANK_SHIFT != _rank_before(entries, place):
-            impurity = _impurity(above, terms_above, False, gini, bench)
-            bench.impurities[steps] = impurity + _impurity(
-                known - above, terms_below, False, gini, bench
+            impurity = _impurity(above, terms_above, False, gini, scratch)
+            scratch.impurities[steps] = impurity + _impurity(
+                known - above, terms_below, False, gini, scratch
             )
-            bench.weights_above[steps], bench.places[steps] = above, place
+            scratch.weights_above[steps], scratch.places[steps] = above, place
             steps += 1
     return steps

@@ -1,0 +1,1 @@
+"""What a table holds, and the faults in it that would mislead."""

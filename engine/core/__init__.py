@@ -1,0 +1,1 @@
+"""What every part of the engine uses: settings, errors, blocks, safe writing and compiling."""

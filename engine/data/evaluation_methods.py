@@ -1,0 +1,118 @@
+"""The ways to test a learner."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+from fitbench.engine.core.arrays import Ints
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.core.settings import Settings, setting
+from fitbench.engine.data.sample import Sample
+from fitbench.engine.data.splits import (
+    held_out_share,
+    positions_by_fold,
+    stratified_folds,
+    units,
+)
+from fitbench.engine.data.table import Table
+
+
+class EvaluationMethod(Settings):
+    @property
+    def summary(self) -> str:
+        return self.title.lower()
+
+    def models(self, table: Table) -> int:
+        """How many a run fits, the final one included."""
+        return 1
+
+    def held_out(self, sample: Sample, seed: int) -> Iterable[list[Ints]]:
+        """For each repeat, the rows of each fold. None: the model from all rows is tested."""
+        return []
+
+
+class CrossValidation(EvaluationMethod):
+    title = "Cross-validation"
+    kind: Literal["cross-validation"] = "cross-validation"
+    folds: int = setting(
+        10, "Folds", "Each part is tested once, by a model trained on the others.", ge=2, le=10**6
+    )
+    repeats: int = setting(
+        1, "Repeats", "Repeat with new folds, and pool the predictions.", ge=1, le=100
+    )
+
+    @property
+    def summary(self) -> str:
+        times = f"{self.repeats} × " if self.repeats > 1 else ""
+        return f"{times}{self.folds}-fold cross-validation"
+
+    def models(self, table: Table) -> int:
+        return self.folds * self.repeats + 1
+
+    def held_out(self, sample: Sample, seed: int) -> Iterable[list[Ints]]:
+        count = units(sample).max() + 1
+        if self.folds > count:
+            unit = "row" if sample.table.group_index is None else "group"
+            raise InputError(
+                f"{self.folds} folds need at least {self.folds} {unit}s, and "
+                f"{sample.table.name} has {count}. Use fewer folds, or test on the training set."
+            )
+        return (
+            positions_by_fold(stratified_folds(sample, self.folds, seed + repeat))
+            for repeat in range(self.repeats)
+        )
+
+
+class LeaveOneOut(EvaluationMethod):
+    title = "Leave-one-out"
+    kind: Literal["leave-one-out"] = "leave-one-out"
+
+    def models(self, table: Table) -> int:
+        return int(units(Sample.of(table)).max()) + 2
+
+    def held_out(self, sample: Sample, seed: int) -> Iterable[list[Ints]]:
+        return [positions_by_fold(units(sample))]
+
+
+class PercentageSplit(EvaluationMethod):
+    title = "Percentage split"
+    kind: Literal["split"] = "split"
+    percent: float = setting(
+        66.0, "Train on (%)", "The share of rows to train on; the rest are tested.", gt=0, lt=100
+    )
+
+    @property
+    def summary(self) -> str:
+        return f"{self.percent:g}% split"
+
+    def models(self, table: Table) -> int:
+        return 2
+
+    def held_out(self, sample: Sample, seed: int) -> Iterable[list[Ints]]:
+        rows = held_out_share(sample, self.percent, seed)
+        if len(rows) in (0, len(sample)):
+            raise InputError(
+                f"A {self.summary} of {sample.table.name} leaves no rows to "
+                f"{'train' if len(rows) else 'test'} on. Choose another percentage."
+            )
+        return [[rows]]
+
+
+class SuppliedFile(EvaluationMethod):
+    title = "Test file"
+    kind: Literal["file"] = "file"
+    path: Path | None = setting(
+        None, "File", "Rows with the same attributes, kept apart from training.", unset="Choose…"
+    )
+
+    @property
+    def summary(self) -> str:
+        return f"test file {self.path.name if self.path else ''}"
+
+
+class OnTraining(EvaluationMethod):
+    title = "Training set (optimistic)"
+    kind: Literal["training"] = "training"
+
+
+AnyMethod = CrossValidation | LeaveOneOut | PercentageSplit | SuppliedFile | OnTraining

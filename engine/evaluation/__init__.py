@@ -1,1 +1,0 @@
-"""Splitting rows for testing, and scoring the predictions."""

@@ -1,0 +1,39 @@
+"""Cutting a quantity into labelled ranges."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from fitbench.engine.core.arrays import Floats
+from fitbench.engine.data.table import Attribute, Kind
+
+WAYS = {"width": "Equal width", "frequency": "Equal frequency"}
+
+
+def even_cuts(column: Floats, weights: Floats, bins: int, way: str) -> Floats:
+    known = ~np.isnan(column)
+    values, codes = np.unique(column[known], return_inverse=True)
+    if len(values) < 2:
+        return values[:0]
+    shares = np.arange(1, bins) / bins
+    if way == "width":
+        return np.unique(values[0] * (1 - shares) + values[-1] * shares)
+    running = np.cumsum(np.bincount(codes, weights[known]))
+    nearest = np.interp(shares * running[-1], running[:-1], np.arange(len(values) - 1))
+    places = np.unique(np.round(nearest).astype(np.intp))
+    return values[places] / 2 + values[places + 1] / 2
+
+
+def binned(attribute: Attribute, column: Floats, cuts: Floats) -> tuple[Attribute, Floats]:
+    """A value on a cut goes in the lower range."""
+    digits = 17 if attribute.kind is Kind.DATE else 6
+    while (
+        len(set(edges := [attribute.text(float(f"{x:.{digits}g}")) for x in cuts])) < len(cuts)
+        and digits < 17
+    ):
+        digits += 1
+    labels = [f"({low}, {high}]" for low, high in pairwise(["-inf", *edges])]
+    labels.append(f"({edges[-1]}, inf)" if edges else "all")
+    codes = np.where(np.isnan(column), np.nan, np.searchsorted(cuts, column))
+    return replace(attribute, kind=Kind.NOMINAL, labels=tuple(labels)), codes

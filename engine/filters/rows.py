@@ -1,0 +1,123 @@
+"""Filters that drop rows. They never touch a test or prediction file."""
+
+import operator
+from abc import abstractmethod
+from typing import Literal
+
+import numpy as np
+
+from fitbench.engine.core.arrays import Ints, Mask
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.core.settings import setting
+from fitbench.engine.data.files.matching import positions
+from fitbench.engine.data.files.notes import listed
+from fitbench.engine.data.table import Attribute, Kind, Table
+from fitbench.engine.filters.base import Filter, Step, plain_value
+
+_TESTS = {"=": operator.eq, "≠": operator.ne, "<": operator.lt, "≤": operator.le}
+_TESTS |= {">": operator.gt, "≥": operator.ge}
+
+
+class RowFilter(Filter):
+    drops_rows = True
+
+    @abstractmethod
+    def _kept(self, table: Table) -> Ints | Mask: ...
+
+    def fit(self, table: Table) -> Step:
+        return self._apply
+
+    def _apply(self, table: Table) -> Table:
+        if not len(rest := table.take(self._kept(table))):
+            raise InputError(f"“{self.summary}” would leave no rows.")
+        return rest
+
+
+class RemoveRows(RowFilter):
+    title = "Remove rows"
+    help = "Drop the rows that meet a condition."
+    kind: Literal["remove-rows"] = "remove-rows"
+    name: str = setting("", "Attribute", "The one to test.", among="attributes")
+    test: Literal["=", "≠", "<", "≤", ">", "≥", "missing"] = setting(
+        "=",
+        "Condition",
+        "A missing value meets only “is missing”.",
+        choices={sign: sign for sign in _TESTS} | {"missing": "is missing"},
+    )
+    value: str = setting(
+        "", "Value", "A label, number or date.", when={"test": tuple(_TESTS)}, among="values"
+    )
+
+    @property
+    def summary(self) -> str:
+        condition = "is missing" if self.test == "missing" else f"{self.test} {self.value}"
+        return f"Remove rows where {self.name} {condition}"
+
+    def _kept(self, table: Table) -> Mask:
+        index = table.index_of(self.name)
+        unknown = np.isnan(column := table.values[:, index])
+        if self.test == "missing":
+            return ~unknown
+        return unknown | ~_TESTS[self.test](column, self._operand(table.attributes[index]))
+
+    def _operand(self, attribute: Attribute) -> float:
+        if attribute.labels:
+            (place,) = positions([self.value], attribute.labels)
+            if place is None or self.test not in "=≠":
+                raise InputError(f"Test with = or ≠, against one of {listed(attribute.labels)}.")
+            return place
+        if (value := plain_value(self.value.strip(), attribute.kind)) is None:
+            example = "2021-04-03" if attribute.kind is Kind.DATE else "1234.5"
+            raise InputError(f"Write the value like {example}.")
+        return value
+
+
+def first_of_duplicates(table: Table) -> Ints:
+    """Rows count as the same if their class, group and attributes in use are."""
+    columns = [*table.inputs, table.class_index, *{table.group_index} - {None}]
+    key = np.zeros(len(table), np.uint64)
+    for index in columns:  # a hash first, so that few rows are compared in full
+        bits = (np.nan_to_num(table.values[:, index], nan=np.inf) + 0.0).view(np.uint64)
+        key = (key ^ bits ^ bits >> np.uint64(32)) * np.uint64(0x9E3779B97F4A7C15)
+    _, firsts, alike = np.unique(key, return_index=True, return_inverse=True)
+    later = np.flatnonzero(firsts[alike] != np.arange(len(table)))
+    for index in columns:
+        own, first = table.values[later, index], table.values[firsts[alike[later]], index]
+        later = later[(own == first) | (np.isnan(own) & np.isnan(first))]
+    return np.delete(np.arange(len(table)), later)
+
+
+class RemoveDuplicates(RowFilter):
+    title = "Remove duplicates"
+    help = "Keep the first of the rows that agree on the class and every attribute in use."
+    kind: Literal["duplicates"] = "duplicates"
+
+    def _kept(self, table: Table) -> Ints:
+        return first_of_duplicates(table)
+
+
+class SampleRows(RowFilter):
+    title = "Take a sample"
+    help = "Keep a random part of the rows, with the classes in proportion."
+    kind: Literal["sample"] = "sample"
+    percent: float = setting(50.0, "Keep (%)", "The share of rows to keep.", gt=0, le=100)
+    seed: int = setting(1, "Seed", "The same seed gives the same sample.", ge=0, le=2**31 - 1)
+
+    @property
+    def summary(self) -> str:
+        return f"Take a {self.percent:g}% sample, seed {self.seed}"
+
+    def _kept(self, table: Table) -> Ints:
+        count = round(len(table) * self.percent / 100)
+        return stratified_sample(table.values[:, table.class_index], count, self.seed)
+
+
+def stratified_sample(classes: np.ndarray, most: int, seed: int) -> Ints:
+    """The positions of a sample, in order; or of all rows, if there are few enough."""
+    if len(classes) <= most:
+        return np.arange(len(classes))
+    shuffled = np.random.default_rng(seed).permutation(len(classes))
+    by_class = shuffled[np.argsort(classes[shuffled], stable=True)]
+    return np.sort(
+        by_class[((np.arange(most) + 0.5) * len(classes) / max(most, 1)).astype(np.intp)]
+    )

@@ -1,0 +1,1 @@
+"""Learners around learners: filtering, resampling, tuning, costs and HBA."""

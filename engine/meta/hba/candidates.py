@@ -1,0 +1,139 @@
+"""Every sphere that some β would keep, found once so that trying thresholds is cheap."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fitbench.engine.core.arrays import Floats, Ints, Mask
+from fitbench.engine.learners.encoding import blocks
+from fitbench.engine.meta.hba.density import measure
+from fitbench.engine.meta.hba.expansion import MOST_NOISE, clear_steps, expanded_radii
+from fitbench.engine.meta.hba.space import squared_distances
+from fitbench.engine.meta.hba.spheres import Spheres, padded_squares, votes
+from fitbench.engine.meta.hba.thresholds import Thresholds
+from fitbench.engine.meta.hba.tree import Nodes, grow
+
+LEAST_RADIUS = 0.5
+
+
+@dataclass(frozen=True)
+class Policy:
+    published: bool
+    costs: Floats
+    positive: int
+
+
+@dataclass(frozen=True)
+class EncodedRows:
+    """Training rows as points."""
+
+    rows: Ints  # in the table
+    points: Floats
+    classes: Ints
+    answers: Ints  # the base learner's
+
+    def take(self, chosen: Ints | Mask) -> "EncodedRows":
+        return EncodedRows(*(column[chosen] for column in vars(self).values()))
+
+    def followed_by(self, other: "EncodedRows") -> "EncodedRows":
+        both = zip(vars(self).values(), vars(other).values(), strict=True)
+        return EncodedRows(*map(np.concatenate, both))
+
+
+@dataclass(frozen=True)
+class Candidates:
+    spheres: Spheres
+    ceilings: Floats  # the highest HD among a sphere's eligible ancestors, or −1
+    clear_steps: Ints  # spheres × noisy rows allowed
+
+    def kept(self, thresholds: Thresholds, positive: int) -> Mask:
+        """Breaking: from the roots down, the first eligible sphere whose HD reaches β."""
+        betas = thresholds.betas(self.spheres.labels == positive)
+        return (self.ceilings < betas) & (betas <= self.spheres.degrees)
+
+    def radii(self, thresholds: Thresholds, positive: int) -> Floats:
+        alphas = thresholds.alphas(self.spheres.labels == positive)
+        return expanded_radii(self.spheres, self.clear_steps, alphas)
+
+    def expanded(self, thresholds: Thresholds, positive: int) -> Spheres:
+        grown = replace(self.spheres, radii=self.radii(thresholds, positive))
+        return grown.take(self.kept(thresholds, positive))
+
+
+def find_candidates(members: EncodedRows, everyone: EncodedRows, rules: Policy) -> Candidates:
+    """Spheres are built from the members, and checked and expanded against everyone."""
+    members, nodes, labels = _patterns(members, rules)
+    chosen = np.flatnonzero(nodes.sizes > 1)
+    if not rules.published:
+        chosen = chosen[has_evidence(labels[chosen], nodes.sizes[chosen], rules.costs)]
+    judged = everyone.answers if rules.published else everyone.classes
+    foreign = _nearest_others(nodes.centres[chosen], labels[chosen], everyone.points, judged, 1)
+    chosen = chosen[foreign[:, 0] > padded_squares(nodes.extents[chosen])]
+    measured, homogeneous = measure(members.points, nodes, chosen)
+    degrees = np.full(len(labels), -1.0)
+    degrees[chosen[homogeneous]] = measured[homogeneous]
+
+    ceilings = _ceilings(nodes.parents, degrees)
+    chosen = np.flatnonzero(degrees > ceilings)  # any β would stop at an ancestor of the others
+    chosen = chosen[np.argsort(-degrees[chosen], stable=True)]
+    spheres = _spheres(members, nodes, labels, degrees).take(chosen)
+    obstacles = _nearest_others(
+        spheres.centres, spheres.labels, everyone.points, everyone.classes, MOST_NOISE + 1
+    )
+    return Candidates(spheres, ceilings[chosen], clear_steps(spheres, np.sqrt(obstacles)))
+
+
+def first_covering(members: EncodedRows, rules: Policy) -> Spheres:
+    """One sphere for each pattern."""
+    members, nodes, labels = _patterns(members, rules, roots_only=True)
+    degrees, _ = measure(members.points, nodes, np.arange(len(labels)))
+    return _spheres(members, nodes, labels, degrees).take(np.argsort(-degrees, stable=True))
+
+
+def has_evidence(labels: Ints, sizes: Ints, costs: Floats) -> Mask:
+    """Whether a sphere's own votes make its label a cheapest action."""
+    expected = votes(labels, sizes, len(costs)) @ costs
+    return expected[np.arange(len(labels)), labels] <= expected.min(axis=1) * (1 + 1e-9)
+
+
+def _patterns(
+    members: EncodedRows, rules: Policy, roots_only: bool = False
+) -> tuple[EncodedRows, Nodes, Ints]:
+    if rules.published:
+        members = members.take(members.classes == members.answers)
+    patterns = members.classes * (len(rules.costs) + 1) + members.answers
+    nodes = grow(members.points, patterns, roots_only)
+    return members, nodes, members.classes[nodes.order[nodes.starts]]
+
+
+def _spheres(members: EncodedRows, nodes: Nodes, labels: Ints, degrees: Floats) -> Spheres:
+    rows, radii = members.rows[nodes.order], np.maximum(nodes.extents, LEAST_RADIUS)
+    return Spheres(rows, nodes.starts, nodes.sizes, labels, nodes.centres, radii, degrees)
+
+
+def _ceilings(parents: Ints, degrees: Floats) -> Floats:
+    ceilings, own = [-1.0] * len(parents), degrees.tolist()
+    for node, parent in enumerate(parents.tolist()):
+        if parent >= 0:
+            ceilings[node] = max(ceilings[parent], own[parent])
+    return np.array(ceilings)
+
+
+def _nearest_others(
+    centres: Floats, labels: Ints, points: Floats, classes: Ints, count: int
+) -> Floats:
+    """Squared distances from each centre to the nearest points of other classes; inf if few."""
+    nearest = np.full((len(centres), count), np.inf)
+    for label in np.unique(labels):
+        own, others = np.flatnonzero(labels == label), points[classes != label]
+        for run in blocks(len(others), min(len(own), 256)):
+            for block in blocks(len(own), len(others[run])):
+                squares = squared_distances(centres[own[block]], others[run])
+                nearest[own[block]] = _least(squares, nearest[own[block]])
+    return np.sort(nearest).clip(min=0)
+
+
+def _least(squares: Floats, so_far: Floats) -> Floats:
+    if (count := so_far.shape[1]) == 1:
+        return np.minimum(so_far, squares.min(axis=1, keepdims=True))
+    return np.partition(np.hstack([squares, so_far]), count - 1)[:, :count]

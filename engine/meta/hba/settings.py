@@ -1,0 +1,75 @@
+"""What a recipe says about HBA."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from fitbench.engine.core.arrays import Floats
+from fitbench.engine.core.settings import Settings, setting
+from fitbench.engine.data.sample import Sample
+from fitbench.engine.learners.base import Fit, Model
+from fitbench.engine.learners.logistic import Logistic
+from fitbench.engine.meta.cost_sensitive import INNER_FOLDS
+from fitbench.engine.meta.hba.thresholds import MOST_ALPHA, SYMBOLS, Thresholds
+
+PRESETS = ("balanced", "published")
+
+_BY_HAND = {"search": (False,)}
+
+
+def _alpha(sign: str, whose: str) -> float:
+    help = f"How far the spheres of {whose} may expand. At 0 they do not."
+    return setting(1.0, f"Expansion α{sign}", help, when=_BY_HAND, ge=0, le=MOST_ALPHA)
+
+
+def _beta(sign: str, whose: str) -> float | None:
+    help = f"Spheres of {whose} with a lower HD are broken up. Below 0 is “off”: none is kept."
+    return setting(0.0, f"Breaking β{sign}", help, when=_BY_HAND, unset="off", ge=0, le=1000)
+
+
+class Hba(Settings):
+    title = "Homogeneity-Based Algorithm"
+
+    preset: Literal["balanced", "published"] = "balanced"
+    linear: bool = setting(
+        True,
+        "Linear expansion",
+        "Slide each sphere along each axis, to claim rows that no sphere holds.",
+        when={"preset": ("published",)},
+    )
+    search: bool = setting(
+        True,
+        "Search for the thresholds",
+        "A genetic algorithm picks α and β from the training rows. Untick to set them by hand.",
+    )
+    alpha_positive: float = _alpha("+", "the positive class")
+    alpha_negative: float = _alpha("−", "the other classes")
+    beta_positive: float | None = _beta("+", "the positive class")
+    beta_negative: float | None = _beta("−", "the other classes")
+
+    @property
+    def published(self) -> bool:
+        return self.preset == "published"
+
+    @property
+    def thresholds(self) -> Thresholds:
+        return Thresholds(**{key: getattr(self, key) for key in SYMBOLS})
+
+    @property
+    def fits(self) -> int:
+        """The inner folds and all rows; `published` adds its own 90%."""
+        return INNER_FOLDS + 1 + self.published
+
+    def by_hand(self, thresholds: Thresholds) -> "Hba":
+        return self.changed(search=False, **vars(thresholds))
+
+    def lines(self) -> Iterator[tuple[str, str]]:
+        yield "HBA", self.preset
+        yield from super().lines()
+
+    def fit(self, fit: Fit, sample: Sample, costs: Floats, positive: int, seed: int) -> Model:
+        from fitbench.engine.meta.hba.fitting import fit_hba
+
+        return fit_hba(self, fit, sample, costs, positive, seed)
+
+    def warm_up(self) -> None:
+        Logistic().warm_up()  # for the calibration

@@ -1,0 +1,135 @@
+"""ASMO's feedback: rates are tried out with the learner, on real validation rows."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import product
+
+import numpy as np
+
+from fitbench.engine.core.arrays import Ints
+from fitbench.engine.data.sample import Sample
+from fitbench.engine.data.splits import stratified_folds
+from fitbench.engine.filters.rows import stratified_sample
+from fitbench.engine.learners.base import Fit
+from fitbench.engine.learners.majority import prior
+from fitbench.engine.meta.sampling.base import Resampling, Skew, rates_text
+from fitbench.engine.meta.sampling.space import Space
+from fitbench.engine.meta.sampling.synthesis import NEIGHBOURS, Synthetic
+from fitbench.engine.metrics.measures import F_MEASURE, G_MEAN, PRC_AREA, ROC_AREA
+from fitbench.engine.metrics.predictions import Predictions
+from fitbench.engine.metrics.scores import Scores
+
+Rates = tuple[tuple[float, float], ...]
+"""For each cell: the new rows per rare row, and the share of common rows kept."""
+
+OVER, KEEP = (1.0, 3.0, 7.0), (1.0, 0.5, 0.25)
+INNER_FOLDS = 3
+ENOUGH_ROWS, ENOUGH_RARE_ROWS = 1_500, 90
+LEAST_GAIN = 0.01
+TWO_CLASS_REACH = 0.5  # a new row stays nearer its rare parent
+
+
+@dataclass(frozen=True)
+class Pool:
+    """All that any rates could add or drop, so that trials differ in their rates alone."""
+
+    skew: Skew
+    cells: list[
+        tuple[int, Synthetic, Ints]
+    ]  # the rare rows' number, new rows, shuffled common rows
+
+    @classmethod
+    def of(cls, skew: Skew, cell_of: Ints, count: int, two_class: bool, seed: int) -> "Pool":
+        random, rare, common = np.random.default_rng(seed), skew.rare, skew.common
+        towards, reach = (skew.without(rare), TWO_CLASS_REACH) if two_class else (rare, 1.0)
+        neighbours, cells = Space.of(skew.sample).nearest(rare, np.sort(towards), NEIGHBOURS), []
+        for cell in range(count):
+            inside, own_common = cell_of[rare] == cell, common[cell_of[common] == cell]
+            most = (
+                int(inside.sum())
+                * min(int(max(OVER)) * len(rare), len(common) - len(rare))
+                // len(rare)
+            )
+            made = Synthetic.between(
+                skew.sample, rare[inside], neighbours[inside], most, reach, random
+            )
+            cells.append((int(inside.sum()), made, random.permutation(own_common)))
+        return cls(skew, cells)
+
+    def counts(self, rates: Rates) -> tuple[tuple[int, int], ...]:
+        """The rows to make and to keep in each cell, never so many or so few as to pass balance."""
+        rare, common = len(self.skew.rare), len(self.skew.common)
+        cells = list(zip(self.cells, rates, strict=True))
+        made = [min(round(over * size), len(pool.seeds)) for (size, pool, _), (over, _) in cells]
+        least = (rare + sum(made)) / common
+        kept = [
+            math.ceil(min(max(keep, least), 1) * len(rows)) for (_, _, rows), (_, keep) in cells
+        ]
+        return tuple(zip(made, kept, strict=True))
+
+    def limit(self, rates: Rates) -> Rates:
+        """The rates that these come to, once held back from passing balance."""
+        return tuple(
+            (made / max(rare, 1), kept / len(common) if len(common) else 1.0)
+            for (rare, _, common), (made, kept) in zip(self.cells, self.counts(rates), strict=True)
+        )
+
+    def at(self, rates: Rates) -> Resampling:
+        pairs = list(zip(self.cells, self.counts(rates), strict=True))
+        dropped = np.concatenate([common[kept:] for (_, _, common), (_, kept) in pairs])
+        made = Synthetic.joined([pool.first(count) for (_, pool, _), (count, _) in pairs])
+        return Resampling(self.skew.without(dropped), made)
+
+
+def choose_rates(
+    skew: Skew, cell_of: Ints, two_class: bool, fit: Fit, seed: int
+) -> tuple[Rates, dict[str, float]] | None:
+    """The best rates and each trial's score; None if no inner fold has rare rows on both sides."""
+    rows, count = skew.sample, int(cell_of.max()) + 1
+    share = max(ENOUGH_ROWS / len(rows), ENOUGH_RARE_ROWS / len(skew.rare))
+    rows = rows.take(stratified_sample(rows.classes, round(share * len(rows)), seed))
+    folds, splits = stratified_folds(rows, INNER_FOLDS, seed), list[tuple[Pool, Sample]]()
+    for fold in range(INNER_FOLDS):
+        inner, validation = replace(skew, sample=rows.take(folds != fold)), rows.take(folds == fold)
+        if inner.is_skewed and (validation.classes == skew.target).any():
+            splits.append((Pool.of(inner, cell_of, count, two_class, seed), validation))
+    if not splits:
+        return None
+    known: dict[object, Predictions] = {}
+
+    @cache
+    def score(rates: Rates) -> float:
+        keys = [(at, pool.counts(rates)) for at, (pool, _) in enumerate(splits)]
+        for key, (pool, validation) in zip(keys, splits, strict=True):
+            if key not in known:  # the limits make many rates come to the same
+                training = pool.at(rates).sample(rows.table)
+                known[key] = Predictions.of(fit(training), validation, prior(training))
+        scores = Scores(Predictions.pooled([known[key] for key in keys]))
+        measures = ROC_AREA, PRC_AREA, F_MEASURE, G_MEAN
+        return float(
+            np.nanmean([each.of(scores, skew.target, scores.actions) for each in measures])
+        )
+
+    alike = [(rate,) * count for rate in product(OVER, KEEP)]
+    trials = {_spelled("All clusters" if count > 1 else "All rows", r[0]): score(r) for r in alike}
+    best: Rates = max(alike, key=score)
+    for cell in range(count if count > 1 else 0):
+        moves = [(*best[:cell], rate, *best[cell + 1 :]) for rate in _one_step_from(best[cell])]
+        trials |= {_spelled(f"Cluster {cell + 1}", move[cell]): score(move) for move in moves}
+        if score(move := max(moves, key=score)) > score(best) + LEAST_GAIN:
+            best = move
+    return best, trials
+
+
+def _one_step_from(rate: tuple[float, float]) -> list[tuple[float, float]]:
+    row, column = OVER.index(rate[0]), KEEP.index(rate[1])
+    return [
+        (over, keep)
+        for (i, over), (j, keep) in product(enumerate(OVER), enumerate(KEEP))
+        if abs(i - row) + abs(j - column) == 1
+    ]
+
+
+def _spelled(where: str, rate: tuple[float, float]) -> str:
+    return f"{where}: {rates_text(*rate)}"

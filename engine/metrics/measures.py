@@ -1,0 +1,48 @@
+"""The single figures by which runs are compared."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from fitbench.engine.core.arrays import Floats
+from fitbench.engine.metrics.curves import Curve
+from fitbench.engine.metrics.scores import Scores, ratio
+
+
+@dataclass(frozen=True)
+class Measure:
+    """`of` takes the scores, the positive class and the costs."""
+
+    title: str
+    of: Callable[[Scores, int, Floats], float]
+    places: int = 3
+    of_positive: bool = True
+    lower_is_better: bool = False
+
+
+def g_mean(scores: Scores, positive: int) -> float:
+    """The geometric mean of sensitivity and specificity. Unclassified rows count against both."""
+    others = [label for label in range(scores.classes) if label != positive]
+    specificity = ratio(scores.confusion[others][:, others].sum(), scores.actual[others].sum())
+    return math.sqrt(scores.recall[positive] * specificity)
+
+
+def _f_measure(scores: Scores, positive: int, _: Floats) -> float:
+    """0 where no positive row is found: skipping such folds would flatter a run."""
+    actual, called = scores.actual[positive], scores.predicted[positive]
+    return 2 * scores.hits[positive] / (actual + called) if actual else math.nan
+
+
+ACCURACY = Measure("Accuracy (%)", lambda scores, *_: 100 * scores.accuracy, 2, of_positive=False)
+ROC_AREA = Measure("ROC area", lambda s, positive, _: Curve.of(s.predictions, positive).roc_area)
+PRC_AREA = Measure("PRC area", lambda s, positive, _: Curve.of(s.predictions, positive).prc_area)
+F_MEASURE = Measure("F-measure", _f_measure)
+G_MEAN = Measure("G-mean", lambda scores, positive, _: g_mean(scores, positive))
+TOTAL_COST = Measure(
+    "Total cost (TC)",
+    lambda scores, _, costs: scores.total_cost(costs),
+    1,
+    of_positive=False,
+    lower_is_better=True,
+)
+MEASURES = (ACCURACY, ROC_AREA, PRC_AREA, F_MEASURE, G_MEAN, TOTAL_COST)

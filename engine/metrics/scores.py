@@ -1,0 +1,124 @@
+"""Scores of pooled predictions. Counts are sums of row weights, and NaN is undefined."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from fitbench.engine.core.arrays import Floats
+from fitbench.engine.metrics.curves import Curve
+from fitbench.engine.metrics.predictions import Predictions
+
+
+def ratio(top: Any, bottom: Any) -> Any:
+    return top / np.where(bottom == 0, np.nan, bottom)
+
+
+class Scores:
+    """Unclassified rows count in every rate: they are neither right nor called anything."""
+
+    def __init__(self, predictions: Predictions) -> None:
+        self.predictions = predictions
+        classes = self.classes = predictions.shares.shape[1]
+        cells = predictions.truth * (classes + 1) + predictions.decisions % (classes + 1)
+        counts = np.bincount(cells, predictions.weights, classes * (classes + 1)).astype(float)
+        self.actions: Floats = counts.reshape(classes, -1)  # the last column is "unclassified"
+        self.confusion: Floats = self.actions[:, :-1]
+        self.actual: Floats = self.actions.sum(axis=1)
+        self.predicted: Floats = self.confusion.sum(axis=0)
+        self.hits: Floats = self.confusion.diagonal()
+        self.total = float(self.actual.sum())
+        self.correct = float(self.hits.sum())
+        self.unclassified = float(self.actions[:, -1].sum())
+        self.incorrect = float((self.predicted - self.hits).sum())
+
+    @property
+    def accuracy(self) -> float:
+        return ratio(self.correct, self.total)
+
+    @property
+    def baseline(self) -> float:
+        """The accuracy of always answering the training rows' heaviest class."""
+        tested = self.predictions
+        return ratio(tested.weights @ (tested.majority == tested.truth), self.total)
+
+    def total_cost(self, costs: Floats) -> float:
+        """TC: 100 × the mean cost of a row."""
+        return 100 * ratio((self.actions * costs).sum(), self.total)
+
+    def mistakes(self, positive: int) -> tuple[float, float, float]:
+        """False positives, false negatives and unclassified rows."""
+        called = self.predicted[positive], self.confusion[positive].sum()
+        return called[0] - self.hits[positive], called[1] - self.hits[positive], self.unclassified
+
+    @property
+    def kappa(self) -> float:
+        chance = float(self.actual @ self.predicted) / self.total**2
+        return (self.accuracy - chance) / (1 - chance) if chance < 1 else 1.0
+
+    @cached_property
+    def _errors(self) -> Floats:
+        """Rows: the model and the prior. Columns: mean absolute and mean squared error."""
+        tested = self.predictions
+        misses = tested.shares.copy()
+        misses[np.arange(len(tested)), tested.truth] -= 1
+        np.abs(misses, out=misses)
+        per_row = np.column_stack([misses.sum(axis=1), np.einsum("ij,ij->i", misses, misses)])
+        sums = np.array([tested.weights @ per_row, tested.weights @ tested.prior_errors])
+        return sums / (self.total * self.classes)
+
+    @property
+    def mae(self) -> float:
+        return self._errors[0, 0]
+
+    @property
+    def rmse(self) -> float:
+        return np.sqrt(self._errors[0, 1])
+
+    @property
+    def rae(self) -> float:
+        return 100 * ratio(*self._errors[:, 0])
+
+    @property
+    def rrse(self) -> float:
+        return 100 * np.sqrt(ratio(*self._errors[:, 1]))
+
+    @property
+    def recall(self) -> Floats:
+        return ratio(self.hits, self.actual)
+
+    @property
+    def precision(self) -> Floats:
+        return ratio(self.hits, self.predicted)
+
+    @property
+    def fp_rate(self) -> Floats:
+        return ratio(self.predicted - self.hits, self.total - self.actual)
+
+    def f_measure(self, beta: float = 1.0) -> Floats:
+        score = ratio((1 + beta**2) * self.hits, beta**2 * self.actual + self.predicted)
+        return np.where(np.isnan(self.precision + self.recall), np.nan, score)
+
+    @property
+    def mcc(self) -> Floats:
+        not_called = self.predicted.sum() - self.predicted + self.unclassified
+        spread = self.actual * (self.total - self.actual) * self.predicted * not_called
+        return ratio(self.hits * self.total - self.actual * self.predicted, np.sqrt(spread))
+
+    @cached_property
+    def _areas(self) -> Floats:
+        curves = (Curve.of(self.predictions, label) for label in range(self.classes))
+        return np.array([(curve.roc_area, curve.prc_area) for curve in curves]).T
+
+    @property
+    def roc_area(self) -> Floats:
+        return self._areas[0]
+
+    @property
+    def prc_area(self) -> Floats:
+        return self._areas[1]
+
+    def weighted(self, per_class: Floats) -> float:
+        """The average by true class size, over the classes that have rows."""
+        present = self.actual > 0
+        return float(per_class[present] @ self.actual[present]) / self.total

@@ -1,1 +1,0 @@
-"""Seeing overfitting, and avoiding it."""

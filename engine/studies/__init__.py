@@ -1,0 +1,1 @@
+"""Further work on finished runs: graphs, tests and comparisons."""

@@ -1,0 +1,175 @@
+"""Runs on the same folds, side by side, and each tested against one of them."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from fitbench.engine.core.arrays import Floats
+from fitbench.engine.data.evaluation_methods import (
+    CrossValidation,
+    LeaveOneOut,
+    OnTraining,
+    SuppliedFile,
+)
+from fitbench.engine.data.sample import Sample
+from fitbench.engine.data.splits import positions_by_fold, units
+from fitbench.engine.data.table import Table
+from fitbench.engine.learners import LEARNERS
+from fitbench.engine.learners.majority import Majority
+from fitbench.engine.metrics.measures import Measure
+from fitbench.engine.metrics.predictions import Predictions
+from fitbench.engine.metrics.scores import Scores
+from fitbench.engine.metrics.significance import LEVEL, corrected_t_test, holm
+from fitbench.engine.recipe import Recipe
+from fitbench.engine.result import Result
+
+BASELINE = "Majority baseline"
+
+
+def same_data(first: Result, second: Result) -> bool:
+    """The same classes of the same rows, even if their file was opened twice."""
+    return (
+        first.table.class_attribute.name == second.table.class_attribute.name
+        and first.labels == second.labels
+        and _test_file(first) == _test_file(second)
+        and _same_cells(first.source, second.source)
+    )
+
+
+def same_folds(first: Result, second: Result) -> bool:
+    return same_data(first, second) and all(
+        np.array_equal(getattr(first.predictions, name), getattr(second.predictions, name))
+        for name in ("rows", "splits", "truth", "weights")
+    )
+
+
+def _test_file(result: Result) -> Path | None:
+    return result.recipe.test.path if isinstance(result.recipe.test, SuppliedFile) else None
+
+
+def _same_cells(first: Table, second: Table) -> bool:
+    return first is second or np.array_equal(first.values, second.values, equal_nan=True)
+
+
+def obstacle(result: Result) -> str:
+    """Why this run's way of testing allows no t-test, or ""."""
+    test = result.recipe.test
+    if isinstance(test, OnTraining):
+        return "scores on the training set reward memorising, and say nothing of new rows"
+    if isinstance(test, LeaveOneOut) or (
+        isinstance(test, CrossValidation) and test.folds > units(Sample.of(result.table)).max()
+    ):
+        return "leave-one-out trains nearly the same model each time, so its spread is no guide"
+    if not isinstance(test, CrossValidation):
+        return "a single split gives one score for each run, and no spread to judge it by"
+    return ""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One line of a comparison. What is not tested is NaN."""
+
+    title: str
+    values: Floats  # one per fold in which the measure is defined, or one for all rows
+    is_reference: bool = False
+    difference: float = math.nan  # from the reference
+    t: float = math.nan
+    p: float = math.nan
+    adjusted_p: float = math.nan
+
+    @property
+    def mean(self) -> float:
+        return float(self.values.mean()) if len(self.values) else math.nan
+
+    @property
+    def spread(self) -> float:
+        return float(self.values.std(ddof=1)) if len(self.values) > 1 else math.nan
+
+
+@dataclass(frozen=True)
+class Comparison:
+    measure: Measure
+    positive: str
+    entries: list[Entry]
+    obstacle: str  # why nothing is tested, or ""
+    skipped_folds: int  # in which the measure is undefined
+    other_folds: list[str]  # the titles of runs that are left out
+    other_data: list[str]
+
+    @property
+    def reference(self) -> Entry:
+        return next(entry for entry in self.entries if entry.is_reference)
+
+    def standing(self, entry: Entry) -> int:
+        """1 if it is clearly better than the reference, −1 if clearly worse, else 0."""
+        if not entry.adjusted_p < LEVEL:
+            return 0
+        return 1 if (entry.difference < 0) == self.measure.lower_is_better else -1
+
+
+def compare(runs: Mapping[Result, str], reference: Result, measure: Measure) -> Comparison:
+    """`runs` gives each run's title. All are scored by the reference's positive class and costs."""
+    matching = [run for run in runs if same_folds(run, reference)]
+    others = {run: same_data(run, reference) for run in runs if run not in matching}
+    reason, tested = obstacle(reference), reference.predictions
+    folds = [np.arange(len(tested))] if reason else positions_by_fold(tested.splits)
+
+    def score(predictions: Predictions) -> Floats:
+        parts = (Scores(predictions.take(fold)) for fold in folds)
+        return np.array([measure.of(part, reference.positive, reference.costs) for part in parts])
+
+    scores = np.array([*(score(run.predictions) for run in matching), score(_baseline(tested))])
+    defined = ~np.isnan(scores).any(axis=0)
+    titles, at = [*(runs[run] for run in matching), BASELINE], matching.index(reference)
+    entries = [Entry(title, scores[i, defined], i == at) for i, title in enumerate(titles)]
+    entries = [replace(each, difference=each.mean - entries[at].mean) for each in entries]
+    skipped = 0 if reason else len(folds) - int(defined.sum())
+    if not reason and defined.sum() < 2:
+        reason = "this measure is defined in fewer than two folds"
+    if not reason:
+        assert isinstance(reference.recipe.test, CrossValidation)
+        entries = _tested(entries, entries[at], reference.recipe.test.folds)
+    return Comparison(
+        measure,
+        reference.labels[reference.positive],
+        entries,
+        reason,
+        skipped,
+        [runs[run] for run, alike in others.items() if alike],
+        [runs[run] for run, alike in others.items() if not alike],
+    )
+
+
+def _baseline(tested: Predictions) -> Predictions:
+    even = np.broadcast_to(1 / tested.shares.shape[1], tested.shares.shape)
+    return replace(tested, shares=even, decisions=tested.majority)
+
+
+def _tested(entries: list[Entry], reference: Entry, folds: int) -> list[Entry]:
+    rivals = [entry for entry in entries if entry is not reference]
+    tests = [corrected_t_test(entry.values - reference.values, folds) for entry in rivals]
+    adjusted = holm(np.array([p for _, p in tests]))
+    tested = (
+        replace(entry, t=t, p=p, adjusted_p=raised)
+        for entry, (t, p), raised in zip(rivals, tests, adjusted, strict=True)
+    )
+    return [entry if entry is reference else next(tested) for entry in entries]
+
+
+def rival_recipes(reference: Result) -> tuple[list[Recipe], list[str]]:
+    """The run's recipe with each other learner, and why any of them is not the default one."""
+    recipe, sample = reference.recipe, Sample.of(reference.table)
+    recipes, cautions = [], []
+    for kind in LEARNERS.values():
+        # Unless it decides by cost, the majority class is the baseline that is always shown.
+        if isinstance(recipe.learner, kind) or (kind is Majority and not recipe.cost_aware):
+            continue
+        learner = kind()
+        if caution := learner.caution(sample):
+            cautions.append(f"{caution.alternative.name} runs in place of {learner.name}.")
+            cautions.append(caution.message)
+        recipes.append(recipe.changed(learner=caution.alternative if caution else learner))
+    return recipes, cautions
