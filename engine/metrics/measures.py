@@ -11,12 +11,17 @@ from fitbench.engine.metrics.scores import Scores, ratio
 
 @dataclass(frozen=True)
 class Measure:
-    """`of` takes the scores, the positive class and the costs."""
+    """One figure that sums up a run's scores.
 
+    `id` names it in stored files and on the command line, so it never changes; `title` is what
+    users read. `of` works it out from the scores, the positive class and the cost matrix.
+    """
+
+    id: str
     title: str
     of: Callable[[Scores, int, Floats], float]
-    places: int = 3
-    of_positive: bool = True
+    places: int = 3  # decimals shown
+    of_positive: bool = True  # whether it depends on which class is the positive one
     lower_is_better: bool = False
 
 
@@ -33,15 +38,30 @@ def _f_measure(scores: Scores, positive: int, _: Floats) -> float:
     return 2 * scores.hits[positive] / (actual + called) if actual else math.nan
 
 
-ACCURACY = Measure("Accuracy (%)", lambda scores, *_: 100 * scores.accuracy, 2, of_positive=False)
-ROC_AREA = Measure("ROC area", lambda s, positive, _: Curve.of(s.predictions, positive).roc_area)
-PRC_AREA = Measure("PRC area", lambda s, positive, _: Curve.of(s.predictions, positive).prc_area)
-F_MEASURE = Measure("F-measure", _f_measure)
-G_MEAN = Measure("G-mean", lambda scores, positive, _: g_mean(scores, positive))
+def _roc_area(scores: Scores, positive: int, _: Floats) -> float:
+    return Curve.of(scores.predictions, positive).roc_area
+
+
+def _prc_area(scores: Scores, positive: int, _: Floats) -> float:
+    return Curve.of(scores.predictions, positive).prc_area
+
+
+ACCURACY = Measure(
+    "accuracy",
+    "Accuracy (%)",
+    lambda scores, *_: 100 * scores.accuracy,
+    places=2,
+    of_positive=False,
+)
+ROC_AREA = Measure("roc_area", "ROC area", _roc_area)
+PRC_AREA = Measure("prc_area", "PRC area", _prc_area)
+F_MEASURE = Measure("f_measure", "F-measure", _f_measure)
+G_MEAN = Measure("g_mean", "G-mean", lambda scores, positive, _: g_mean(scores, positive))
 TOTAL_COST = Measure(
+    "total_cost",
     "Total cost (TC)",
     lambda scores, _, costs: scores.total_cost(costs),
-    1,
+    places=1,
     of_positive=False,
     lower_is_better=True,
 )
