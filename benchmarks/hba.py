@@ -54,7 +54,7 @@ def main(folder: Path) -> None:
         (cell, table, kind, costs)
         for costs, table, kind in product(PRESETS.values(), tables, BASES)
     ]
-    workers = Processes(core_count(), Recipe())
+    workers = Processes(core_count(), Recipe().warm_up)
     found = np.reshape(
         workers.run(jobs, lambda done: None), (len(PRESETS), len(SETS), len(BASES), -1)
     )

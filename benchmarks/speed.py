@@ -123,7 +123,7 @@ def learners(folder: Path) -> None:
         [weka(each, FUNCTIONS + "MultilayerPerceptron", budget=1) for each in paths], 0
     )
     tables = [*map(read_table, paths)]
-    with closing(Processes(CORES.count, Recipe(learner=LEARNERS["ann"]()))) as workers:
+    with closing(Processes(CORES.count, LEARNERS["ann"]().warm_up)) as workers:
         time.sleep(8)  # as in the window, they load their libraries before the first run
         ours = sum(ten_folds(table, "ann", workers) for table in tables)
     accuracy = np.mean(

@@ -77,7 +77,7 @@ def main(path: Path, folder: Path) -> None:
 
     def cancel() -> None:
         """Until the next task in the queue has run, which is when the workers have been stopped."""
-        window.status.cancel()
+        window.state.cancel()
         window.state.tasks.queue(lambda _: None, lambda _: None)
 
     steps: dict[str, Callable[[], object]] = {

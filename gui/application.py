@@ -14,6 +14,7 @@ from types import TracebackType
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from fitbench.engine.cli.names import data_file
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.result import current_versions
 from fitbench.gui.projects import private_folder
@@ -24,7 +25,7 @@ from fitbench.gui.window import TABS, Window
 def launch(path: str | None = None) -> int:
     window = start()
     if path:
-        window.opener.open(Path(path))
+        window.opener.open(Path(data_file(path)))
     return QApplication.exec()
 
 
@@ -47,7 +48,7 @@ def _get_ready(window: Window) -> None:
     pages = [name.partition(":")[0] for name in (*TABS.values(), *VIEWS.values())]
     libraries = "fitbench.engine.data.files.sheets", "scipy.special"
     Thread(target=lambda: [*map(import_module, (*pages, *libraries))], daemon=True).start()
-    window.state.workers.warm_up(window.state.recipe)
+    window.state.workers.warm_up(window.state.recipe.warm_up)
 
 
 def collect_garbage_in_this_thread(application: QApplication) -> None:

@@ -5,17 +5,17 @@ import os
 import signal
 import sys
 
+from fitbench.engine.cli.names import COMMANDS
 from fitbench.engine.workers import ONE_THREAD
-
-COMMANDS = ("describe", "run", "report", "predict")
 
 
 def main() -> None:
+    """Carry out the command that was typed or, if there is none, open the window."""
     os.environ.update(ONE_THREAD)  # before numpy loads
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends even a fit that Python cannot stop
     arguments = sys.argv[1:]
     if len(arguments) > 1 or any(each in COMMANDS or each.startswith("-") for each in arguments):
-        from fitbench.engine.cli import main as command_line
+        from fitbench.engine.cli.main import main as command_line
 
         sys.exit(command_line(arguments))
 

@@ -2,32 +2,40 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings
 from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QAbstractSpinBox, QInputDialog, QMenu
+from PySide6.QtWidgets import QAbstractSpinBox, QInputDialog, QMainWindow, QMenu, QTabWidget
 
 from fitbench.datasets import SUMMARIES, dataset
 from fitbench.engine.core.saving import write_text
 from fitbench.engine.studies.examples import examples
 from fitbench.gui.examples import open_example
 from fitbench.gui.help import Manual, show_about
-from fitbench.gui.opening import recent_files
+from fitbench.gui.opening import Opener, recent_files
+from fitbench.gui.projects import Projects
+from fitbench.gui.state import State
 from fitbench.gui.theme import THEMES, apply_theme
 from fitbench.gui.views.report import export_report
 from fitbench.gui.widgets.basic import menu_text, tooltip
 from fitbench.gui.widgets.dialogs import ask_to_save
 
-if TYPE_CHECKING:
-    from fitbench.gui.window import Window
-
 Key = QKeySequence.StandardKey
 
 
 class Menus:
-    def __init__(self, window: "Window") -> None:
-        self._window, self._state = window, window.state
+    """Fills a window's menu bar, and greys out the entries that cannot be used yet."""
+
+    def __init__(
+        self,
+        window: QMainWindow,
+        state: State,
+        tabs: QTabWidget,
+        opener: Opener,
+        projects: Projects,
+    ) -> None:
+        self._window, self._state, self._tabs = window, state, tabs
+        self._opener, self._projects = opener, projects
         self._need_data: list[QAction] = []
         self._need_a_run: list[QAction] = []
         self._file(self._menu("&File"))
@@ -58,7 +66,7 @@ class Menus:
                 action.setToolTip(reason if needed is None else "")
 
     def _file(self, menu: QMenu) -> None:
-        opener = self._window.opener
+        opener = self._opener
         _add(menu, "&Open…", opener.choose, Key.Open)
         recent, bundled = menu.addMenu("Open &recent"), menu.addMenu("Open &bundled data")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
@@ -66,7 +74,7 @@ class Menus:
             _add(bundled, name, partial(opener.open, dataset(name)))
         self._need_data.append(_add(menu, "&Import options…", opener.import_options))
         menu.addSeparator()
-        projects = self._window.projects
+        projects = self._projects
         self._need_data += [
             _add(menu, "&Save project", projects.save, Key.Save),
             _add(menu, "Save &project as…", partial(projects.save, ask=True), "Ctrl+Shift+S"),
@@ -85,7 +93,7 @@ class Menus:
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
         for path in recent_files():
-            _add(menu, menu_text(str(path)), partial(self._window.opener.open, path))
+            _add(menu, menu_text(str(path)), partial(self._opener.open, path))
         if menu.isEmpty():
             menu.addAction("No files yet").setEnabled(False)
 
@@ -103,7 +111,7 @@ class Menus:
             write_text(path, recipe.model_dump_json(indent=2) + "\n")
 
     def _copy_command(self) -> None:
-        from fitbench.engine.cli.command import command_for
+        from fitbench.engine.cli.repeating import command_for
 
         assert self._state.selected
         QGuiApplication.clipboard().setText(command_for(self._state.selected))
@@ -133,19 +141,19 @@ class Menus:
 
     def _run(self, menu: QMenu) -> None:
         self._need_data.append(_add(menu, "&Start", self._start, "Ctrl+Return", "Ctrl+Enter"))
-        _add(menu, "&Cancel", self._window.status.cancel, "Esc")
+        _add(menu, "&Cancel", self._state.cancel, "Esc")
         menu.addSeparator()
         _add(menu, "C&luster…", self._choose_cluster)
 
     def _start(self) -> None:
         if isinstance(typing_in := self._window.focusWidget(), QAbstractSpinBox):
             typing_in.interpretText()
-        if self._window.tabs.currentIndex() == 0:
+        if self._tabs.currentIndex() == 0:
             self._state.page_wanted.emit("Classify")
         self._state.start()
 
     def _view(self, menu: QMenu) -> None:
-        tabs = self._window.tabs
+        tabs = self._tabs
         for index in range(tabs.count()):
             show = partial(tabs.setCurrentIndex, index)
             self._need_data.append(_add(menu, tabs.tabText(index), show, f"Ctrl+{index + 1}"))

@@ -18,6 +18,7 @@ from fitbench.engine.runner import run
 from fitbench.engine.workers import Job, Workers, core_count, run_jobs
 from fitbench.engine.workers.cluster import Cluster
 from fitbench.gui.tasks import OnFailure, Tasks
+from fitbench.gui.warming import load_all_learners
 
 if TYPE_CHECKING:
     from fitbench.engine.workers.processes import Processes
@@ -54,7 +55,7 @@ class State(QObject):
     def workers(self) -> "Processes":
         from fitbench.engine.workers.processes import Processes
 
-        return Processes(min(core_count(), MAX_WORKERS), self.recipe)
+        return Processes(min(core_count(), MAX_WORKERS), self.recipe.warm_up, load_all_learners)
 
     @property
     def fold_workers(self) -> Workers:
@@ -104,7 +105,7 @@ class State(QObject):
 
     def edit_recipe(self, **values: Any) -> None:
         self.recipe = self.recipe.changed(**values)
-        self.workers.warm_up(self.recipe)
+        self.workers.warm_up(self.recipe.warm_up)
         self.recipe_changed.emit()
 
     def use_settings_of(self, result: Result) -> None:
@@ -150,6 +151,12 @@ class State(QObject):
                 then(result)
 
         self.tasks.queue(work, add, failed)
+
+    def cancel(self) -> None:
+        """Stop the work in progress, and the work that waits behind it."""
+        if self.tasks.busy:
+            self.tasks.cancel()
+            self.told.emit("Cancelled")
 
     def title_of(self, result: Result) -> str:
         return titles(self.runs).get(result, result.recipe.name)

@@ -19,7 +19,7 @@ class StatusBar(QStatusBar):
         self._bar = QProgressBar(maximum=_STEPS, textVisible=False)
         self._bar.setAccessibleName("Progress")
         self._bar.setFixedWidth(220)
-        cancel = link("Cancel", self.cancel, "Stop the work in progress (Esc)")
+        cancel = link("Cancel", state.cancel, "Stop the work in progress (Esc)")
         self._strip = panel(row(self._activity, self._bar, self._left, cancel, STRETCH, gap=10))
         self._strip.setContentsMargins(10, 0, 0, 0)
         self.addWidget(self._strip, 1)
@@ -30,11 +30,6 @@ class StatusBar(QStatusBar):
         state.tasks.busy_changed.connect(self._show_busy)
         state.tasks.progressed.connect(self._show_progress)
         state.told.connect(self._tell)
-
-    def cancel(self) -> None:
-        if self._state.tasks.busy:
-            self._state.tasks.cancel()
-            self._tell("Cancelled")
 
     def _tell(self, text: str) -> None:
         if not self._state.tasks.busy:  # a message would cover Cancel

@@ -41,7 +41,7 @@ class Window(QMainWindow):
         self._pages = QStackedWidget()
         self._pages.addWidget(Welcome(self.opener))
         self._pages.addWidget(panel(row(runs, (self.tabs, 1))))
-        self._menus = Menus(self)
+        self._menus = Menus(self, state, self.tabs, self.opener, self.projects)
 
         layout = column(recovery, self.error, self.note, (self._pages, 1), gap=4)
         layout.setContentsMargins(8, 0, 8, 0)

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from fitbench.datasets import dataset
-from fitbench.engine.cli import main
+from fitbench.engine.cli.main import main
 
 IRIS = str(dataset("iris"))
 

@@ -10,7 +10,7 @@ import pytest
 
 from fitbench.datasets import dataset
 from fitbench.docs import FOLDER
-from fitbench.engine.cli import main
+from fitbench.engine.cli.main import main
 from fitbench.engine.data.files import read_table
 from fitbench.engine.data.sample import Sample
 

@@ -1,10 +1,10 @@
 """What can be typed, and the settings that it stands for."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from fitbench.engine.cli.names import data_file
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.data import evaluation_methods as methods
 from fitbench.engine.data.files import ReadOptions
@@ -14,46 +14,32 @@ from fitbench.engine.meta.hba.settings import PRESETS, Hba
 from fitbench.engine.meta.sampling import SAMPLERS
 from fitbench.engine.metrics.costs import Costs
 from fitbench.engine.recipe import Recipe
-from fitbench.engine.reports.export import FORMATS
-from fitbench.engine.workers import core_count
+from fitbench.engine.workers import Threads, Workers, core_count
+from fitbench.engine.workers.cluster import Cluster
 
 
 def flag(key: str) -> str:
+    """A setting's key as it is typed: `header_row` gives `--header-row`."""
     return "--" + key.replace("_", "-")
 
 
-def parser() -> ArgumentParser:
-    top = ArgumentParser(
-        "fitbench", description="With no command, or only a FILE, fitbench opens the window."
-    )
-    commands = top.add_subparsers(dest="command", required=True)
-    describe = commands.add_parser("describe", help="the attributes, and the notes from reading")
-    run = commands.add_parser("run", help="train and test; one report per file")
-    report = commands.add_parser("report", help="a project's stored reports, without refitting")
-    predict = commands.add_parser("predict", help="the last run's predictions for new rows, as CSV")
-    describe.add_argument("files", metavar="FILE", nargs=1)
-    run.add_argument("files", metavar="FILE", nargs="+")
-    for command in (report, predict):
-        command.add_argument("project", metavar="PROJECT")
-    predict.add_argument("files", metavar="FILE", nargs=1)
-    describe.add_argument("--format", choices=["text", "csv", "json"], default="text")
-    for command in (run, report):
-        command.add_argument("--format", choices=[*FORMATS, "json"], default="text")
-    for command in (describe, run, report, predict):
-        command.add_argument("--output", metavar="PATH", help="default: standard output")
-    for command in (describe, run):
-        _add_data_options(command)
-    for command in (describe, run, predict):
-        _add_reading_options(command)
-    _add_run_options(run)
-    unset = {key: None for key in vars(run.parse_args(["-"])) if key != "format"}
-    for command in (describe, report, predict):
-        command.set_defaults(**unset)
-    top.add_argument("--version", action="version", version=f"fitbench {version('fitbench')}")
-    return top
+def add_output_options(command: ArgumentParser, *formats: str) -> None:
+    """Add `--output` and, if there are formats to choose from, `--format`."""
+    if formats:
+        command.add_argument("--format", choices=formats, default=formats[0])
+    command.add_argument("--output", metavar="PATH", help="default: standard output")
 
 
-def _add_data_options(command: ArgumentParser) -> None:
+def unset_options() -> dict[str, None]:
+    """The options of all commands, not given: what a command has for those that it lacks."""
+    everything = ArgumentParser()
+    for add in (add_output_options, add_data_options, add_reading_options, add_run_options):
+        add(everything)
+    return dict.fromkeys(["files", "project", *vars(everything.parse_args([]))])
+
+
+def add_data_options(command: ArgumentParser) -> None:
+    """Add the options that say what each attribute is for."""
     add = command.add_argument_group("the data").add_argument
     add("--class", dest="class_name", metavar="NAME", help="default: the last attribute")
     add("--ignore", action="append", metavar="NAME", help="leave an attribute out (repeatable)")
@@ -61,14 +47,16 @@ def _add_data_options(command: ArgumentParser) -> None:
     add("--group", metavar="NAME", help="keep this attribute's groups whole in every split")
 
 
-def _add_reading_options(command: ArgumentParser) -> None:
+def add_reading_options(command: ArgumentParser) -> None:
+    """Add the options that overrule how a file is read."""
     add = command.add_argument_group("reading the file").add_argument
     for key, display in ReadOptions.displays().items():
         add(flag(key), help=display.help.replace("%", "%%"))
     add("--type", action="append", metavar="NAME=TYPE", help="numeric, nominal, date or text")
 
 
-def _add_run_options(command: ArgumentParser) -> None:
+def add_run_options(command: ArgumentParser) -> None:
+    """Add the options for the learner, how it is tested, and where it runs."""
     add = command.add_argument_group("the learner").add_argument
     add("--learner", choices=LEARNERS, help="default: tree")
     add("--set", action="append", metavar="KEY=VALUE", help="a learner's setting (repeatable)")
@@ -89,7 +77,7 @@ def _add_run_options(command: ArgumentParser) -> None:
     add("--folds", metavar="N", help="cross-validation (the default, with 10 folds)")
     add("--leave-one-out", action="store_true", help="one fold per row")
     add("--split", metavar="PERCENT", help="train on this share of the rows")
-    add("--test", metavar="FILE", help="test on another file")
+    add("--test", metavar="FILE", type=data_file, help="test on another file")
     add("--on-training", action="store_true", help="test on the training rows (optimistic)")
     testing.add_argument("--repeats", metavar="N", help="repeat the cross-validation")
     testing.add_argument("--seed", metavar="N", help="default: 1")
@@ -109,7 +97,13 @@ def _given(options: Namespace, *keys: str) -> dict[str, Any]:
     return {key: getattr(options, key) for key in keys if getattr(options, key) is not None}
 
 
+def workers_from(options: Namespace) -> Workers:
+    """Where the user wants the folds run. The caller closes them."""
+    return Cluster(options.cluster) if options.cluster else Threads(options.jobs)
+
+
 def read_options(options: Namespace) -> ReadOptions:
+    """How the user wants the files read."""
     types = dict(pair.rpartition("=")[::2] for pair in options.type or ())
     return ReadOptions.checked(types=types, **_given(options, *ReadOptions.displays()))
 

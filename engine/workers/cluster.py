@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.table import Table
-from fitbench.engine.workers import Job, Report, Workers, gather
+from fitbench.engine.workers.jobs import Job, Report, Workers, gather
 
 PATIENCE = 4  # seconds, for the scheduler and then for its first worker
 

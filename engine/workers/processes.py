@@ -7,7 +7,7 @@ import sys
 import tempfile
 import threading
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -20,28 +20,39 @@ from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.table import Table
-from fitbench.engine.learners import LEARNERS
-from fitbench.engine.recipe import Recipe
-from fitbench.engine.workers import ONE_THREAD, Job, Report, Workers, gather
+from fitbench.engine.workers.cores import ONE_THREAD
+from fitbench.engine.workers.jobs import Job, Report, Workers, gather
 
-IDLE_SECONDS = 3  # by when a new worker has loaded what the current recipe needs
+IDLE_SECONDS = 3  # by when a new worker has loaded what the first jobs need
+
+Loader = Callable[[], object]
+"""A function that can be pickled, and loads libraries or kernels in the process that calls it."""
+
+
+def _load_nothing() -> None:
+    pass
 
 
 class Processes(Workers):
-    def __init__(self, count: int, recipe: Recipe) -> None:
+    """A pool of processes. Each calls `load` at once, and `load_later` a little afterwards."""
+
+    def __init__(
+        self, count: int, load: Loader = _load_nothing, load_later: Loader = _load_nothing
+    ) -> None:
         self.count = count
+        self._load, self._load_later = load, load_later
         self._folder = tempfile.TemporaryDirectory(prefix="fitbench-", ignore_cleanup_errors=True)
         self._shared: weakref.WeakKeyDictionary[Table, _SharedTable] = weakref.WeakKeyDictionary()
         self._lifeline, self._held_end = Pipe(duplex=False)
         self._lock = threading.RLock()  # the window warms up while a task may be restarting
-        self._start(recipe)
+        self._start()
 
-    def warm_up(self, recipe: Recipe) -> None:
-        """Have the workers load what this recipe needs while the user is still choosing."""
+    def warm_up(self, load: Loader) -> None:
+        """Have the workers load what the next jobs need, while the user is still choosing."""
         with self._lock, suppress(BrokenProcessPool):  # the next run replaces dead workers
-            self._recipe = recipe
+            self._load = load
             for _ in range(self.count):
-                self._executor.submit(recipe.warm_up)
+                self._executor.submit(load)
 
     def run(self, jobs: Sequence[Job], report: Report) -> list[Any]:
         try:
@@ -60,19 +71,19 @@ class Processes(Workers):
         self._executor.shutdown(kill_workers=True)
         self._folder.cleanup()
 
-    def _start(self, recipe: Recipe) -> None:
+    def _start(self) -> None:
         self._executor = ProcessPoolExecutor(
             self.count,
             initializer=_start_worker,
-            initargs=(self._lifeline, self._folder.name),
+            initargs=(self._lifeline, self._folder.name, self._load_later),
             env=ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"},  # a sorted table is no leak
         )
-        self.warm_up(recipe)
+        self.warm_up(self._load)
 
     def _restart(self) -> None:
         with self._lock:
             self._executor.shutdown(wait=False, kill_workers=True)
-            self._start(self._recipe)
+            self._start()
 
     def _share(self, argument: Any) -> Any:
         if not isinstance(argument, Table):
@@ -101,7 +112,7 @@ def _mapped_table(folder: Path) -> Table:
     return replace(pickle.loads((folder / "rest").read_bytes()), values=values)
 
 
-def _start_worker(lifeline: Any, folder: str) -> None:
+def _start_worker(lifeline: Any, folder: str, load_later: Loader) -> None:
     def end_with_the_window() -> None:
         with suppress(EOFError, OSError):
             lifeline.recv()
@@ -109,14 +120,7 @@ def _start_worker(lifeline: Any, folder: str) -> None:
         os._exit(0)
 
     threading.Thread(target=end_with_the_window, daemon=True).start()
-    import fitbench.engine.runner  # noqa: F401 (loaded now, not during the first run)
-
     sys.setswitchinterval(0.0005)  # so that a job hardly waits for the loading below
-    loader = threading.Timer(IDLE_SECONDS, _load_the_other_learners)
+    loader = threading.Timer(IDLE_SECONDS, load_later)
     loader.daemon = True
     loader.start()
-
-
-def _load_the_other_learners() -> None:
-    for learner in LEARNERS.values():
-        learner().warm_up()

@@ -21,7 +21,7 @@ from fitbench.engine.workers.processes import Processes
 
 def test_every_kind_of_worker_gives_the_same_predictions():
     table, recipe = read_table(dataset("labor")), Recipe()
-    processes = Processes(2, recipe)
+    processes = Processes(2)
     try:
         elsewhere = [run(table, recipe, workers) for workers in (Threads(2), processes)]
     finally:

@@ -18,8 +18,8 @@ from tables import table_of
 
 from fitbench.datasets import dataset
 from fitbench.engine import project as projects
-from fitbench.engine.cli import main
-from fitbench.engine.cli.command import command_for
+from fitbench.engine.cli.main import main
+from fitbench.engine.cli.repeating import command_for
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.files import ReadOptions, read_table
 from fitbench.engine.predict import predict_file

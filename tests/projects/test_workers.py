@@ -74,7 +74,7 @@ def test_an_unreachable_scheduler_gets_a_message():
 
 
 def test_a_killed_worker_fails_its_run_and_the_next_one_works():
-    workers = Processes(2, Recipe())
+    workers = Processes(2)
     try:
         with pytest.raises(InputError, match="killed or ran out of memory"):
             workers.run([(os._exit, 9)], lambda done: None)
@@ -85,9 +85,8 @@ def test_a_killed_worker_fails_its_run_and_the_next_one_works():
 
 OWNER = """
 import os, time
-from fitbench.engine.recipe import Recipe
 from fitbench.engine.workers.processes import Processes
-workers = Processes(1, Recipe())
+workers = Processes(1)
 print(*workers.run([(os.getpid,)], lambda done: None), flush=True)
 workers.run([(time.sleep, 600)], lambda done: None)
 """

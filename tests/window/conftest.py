@@ -6,6 +6,7 @@ from fitbench.engine.recipe import Recipe
 from fitbench.engine.workers.processes import Processes
 from fitbench.gui import projects
 from fitbench.gui.application import collect_garbage_in_this_thread
+from fitbench.gui.warming import load_all_learners
 from fitbench.gui.window import Window
 
 
@@ -15,7 +16,7 @@ def workers(qapp):
     qapp.setOrganizationName("Fitbench tests")
     qapp.setStyle("Fusion")
     collect_garbage_in_this_thread(qapp)
-    pool = Processes(2, Recipe())
+    pool = Processes(2, Recipe().warm_up, load_all_learners)
     yield pool
     pool.close()
 

@@ -6,7 +6,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialog, QMessageBox, QSlider, QTabBar
 
 from fitbench.datasets import dataset
-from fitbench.engine.cli import main
+from fitbench.engine.cli.main import main
 from fitbench.gui.application import show_fault
 from fitbench.gui.window import Window
 

@@ -10,6 +10,7 @@ from fitbench.engine.result import Result
 
 
 def command_for(result: Result) -> str:
+    """A command for a POSIX shell that gives this run's numbers again."""
     reading = result.source.reading
     words, options = ["fitbench", "run", reading.path], json.loads(reading.options)
     words += [f"--type={name}={kind}" for name, kind in options.pop("types", {}).items()]

@@ -1,0 +1,32 @@
+"""Give the last run's predictions for new rows, as CSV."""
+
+import io
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from fitbench.engine.cli.inputs import stored_runs
+from fitbench.engine.cli.names import data_file
+from fitbench.engine.cli.options import add_output_options, add_reading_options, read_options
+from fitbench.engine.cli.output import tell, terminal_progress, write
+from fitbench.engine.predict import predict_file
+from fitbench.engine.workers import SERIAL
+
+
+def add_options(command: ArgumentParser) -> None:
+    """Say what can be typed after `predict`."""
+    command.add_argument("project", metavar="PROJECT")
+    command.add_argument("files", metavar="FILE", nargs=1, type=data_file)
+    add_output_options(command)
+    add_reading_options(command)
+
+
+def perform(options: Namespace) -> int:
+    """Write the file's rows, each with its answer."""
+    result = stored_runs(options.project)[-1]
+    path = Path(options.files[0])
+    applied = predict_file(result, path, SERIAL, terminal_progress(), read_options(options))
+    tell(*applied.notes)
+    text = io.StringIO()
+    applied.listing.write(text)
+    write(text.getvalue(), options)
+    return 0

@@ -1,0 +1,27 @@
+"""The data files and projects that commands read."""
+
+from argparse import Namespace
+
+from fitbench.engine.cli.options import read_options
+from fitbench.engine.cli.output import tell, terminal_progress
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.data.files import read_table
+from fitbench.engine.data.table import Table
+from fitbench.engine.result import Result
+
+
+def read_data(path: str, options: Namespace) -> Table:
+    """A data file, read as the options say. Its notes go to standard error."""
+    table = read_table(path, read_options(options), terminal_progress())
+    tell(*table.notes)
+    return table
+
+
+def stored_runs(path: str) -> tuple[Result, ...]:
+    """A project's runs, the oldest first. A project without any is refused."""
+    from fitbench.engine.project import open_project
+
+    runs = open_project(path, terminal_progress()).runs
+    if not runs:
+        raise InputError(f"{path} holds no runs. Open it, start one, and save it.")
+    return runs
