@@ -52,6 +52,7 @@ class Reading:
     sheets: tuple[str, ...] = ()  # those that a workbook offers
     separator: str = ""
     has_header: bool = True
+    is_declared: bool = False  # the file declares its attributes, as ARFF does
 
 
 @dataclass(frozen=True, eq=False)

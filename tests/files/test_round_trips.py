@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from fitbench.datasets import dataset
 from fitbench.engine.core.errors import InputError
-from fitbench.engine.data.files import arff as reader
 from fitbench.engine.data.files import read_table, write_table
+from fitbench.engine.data.files.arff import reading as reader
 from fitbench.engine.data.table import Attribute, Kind, Table
 
 hostile = st.text(st.sampled_from("ab ,'\"%{}?\\\n\t\r=@é<>&"), max_size=5) | st.text(max_size=3)

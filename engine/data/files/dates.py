@@ -67,12 +67,14 @@ def _written(order: str) -> list[re.Pattern[str]]:
 def written_date(text: str, order: str) -> float | None:
     """Milliseconds since 1970, or None if the text is no date in this order."""
     for pattern in _written(order):
-        if found := pattern.fullmatch(text):
+        found = pattern.fullmatch(text)
+        if found:
             return moment(found.groupdict())
     return None
 
 
 def java_pattern(pattern: str) -> re.Pattern[str]:
+    """A pattern of Java's SimpleDateFormat as a regular expression, whose groups `moment` takes."""
     pieces = list(re.finditer(r"'((?:[^']|'')*)'|([A-Za-z])\2*|.", pattern))
     parts = []
     for piece, following in zip(pieces, [*pieces[1:], None], strict=False):
@@ -82,6 +84,8 @@ def java_pattern(pattern: str) -> re.Pattern[str]:
             parts.append(re.escape(literal))
         elif letter in "ML" and size > 2:
             parts.append(f"(?P<month>{_WORD})")
+        elif letter == "S" and size > 3:
+            parts.append(r"(?P<part>\d+)")
         elif letter in _JAVA_NUMBERS:
             abutting = following and following[2] in _JAVA_NUMBERS  # as in yyyyMMdd
             parts.append(rf" *(?P<{_JAVA_NUMBERS[letter]}>\d{{{size if abutting else '1,9'}}})")
@@ -101,23 +105,36 @@ def moment(fields: Mapping[str, str | None]) -> float | None:
     def number(key: str, default: int = 0) -> int:
         return int(fields.get(key) or default)
 
-    year, month = number("year", 1970), (fields.get("month") or "1").lower()
-    if len(fields.get("year") or "") == 2:
-        year += 2000 if year < 50 else 1900
+    month = (fields.get("month") or "1").lower()
+    if number("hour12") > 12 or number("hour24") > 24:
+        return None
     hour = number("hour") + number("hour24") % 24 + number("hour12") % 12
-    if half := fields.get("half"):
+    half = fields.get("half")
+    if half and hour <= 12:
         hour = hour % 12 + 12 * (half[0] in "pP")
     try:
-        day = datetime(year, _MONTHS.get(month) or int(month), number("day", 1))
+        month_and_day = _MONTHS.get(month) or int(month), number("day", 1)
+        day = datetime(_full_year(fields.get("year") or "1970", month_and_day), *month_and_day)
         time = day.replace(hour=hour, minute=number("minute"), second=number("second"))
         time += timedelta(number("yearday", 1) - 1, minutes=-_offset(fields.get("zone") or "Z"))
     except (ValueError, OverflowError):
         return None
-    milliseconds = number("milli") + round(float(f"0.{fields.get('part') or 0}") * 1000)
+    fraction = fields.get("part") or (fields.get("milli") or "").zfill(3)
+    milliseconds = round(float(f"0.{fraction}") * 1000)
     return float((time - _EPOCH) // timedelta(milliseconds=1) + milliseconds)
 
 
+def _full_year(written: str, month_and_day: tuple[int, int]) -> int:
+    """Two digits stand for a day from 80 years ago to 20 years ahead, as in Java and so Weka."""
+    if len(written) != 2:
+        return int(written)
+    today = datetime.now()
+    first = today.year - 80 + (month_and_day < (today.month, today.day))
+    return first + (int(written) - first) % 100
+
+
 def _offset(zone: str) -> int:
-    if found := re.search(r"([+-])(\d\d?):?(\d\d)?$", zone):
+    found = re.search(r"([+-])(\d\d?):?(\d\d)?$", zone)
+    if found:
         return int(found[1] + "1") * (60 * int(found[2]) + int(found[3] or 0))
     return 60 * _ZONE_HOURS[zone.upper()]

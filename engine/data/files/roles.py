@@ -15,7 +15,7 @@ _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|#")
 _ID_WORDS = {"id", "uuid", "guid", "identifier", "mrn", "ssn"}
 _ID_NAMES = re.compile(
     r"(row|record|case|patient|subject|sample|serial|customer|account|participant|user)"
-    r"(id|no|nr|num|number|#)|rownames?|unnamed|patient|participant"
+    r"(id|no|nr|num|number|#)|rownames?|indexlevel|unnamed|patient|participant"
 )
 
 
@@ -31,24 +31,28 @@ def looks_like_id(name: str) -> bool:
 
 def counts_rows(values: Floats) -> bool:
     """From 0 or 1 upward, in steps of one but for the odd row that was deleted."""
-    if len(values) < 3 or values[0] not in (0, 1) or not (steps := np.diff(values)).min() >= 1:
+    if len(values) < 3 or values[0] not in (0, 1):
         return False
-    return bool((steps == 1).mean() >= 0.9)
+    steps = np.diff(values)
+    return bool(steps.min() >= 1 and (steps == 1).mean() >= 0.9)
 
 
 def distinct_names(names: Sequence[str], notes: Notes) -> list[str]:
-    taken, given = set(names), dict[str, None]()
+    """The names, with a number after each that repeats an earlier one."""
+    taken = set(names)
+    given: dict[str, None] = {}
     for name in names:
         new, number = name, 1
         while new in given or (new != name and new in taken):
-            new = f"{name} ({(number := number + 1)})"
+            number += 1
+            new = f"{name} ({number})"
         if new != name:
             notes.add(f"Another column is also called {quoted(name)}: renamed to {quoted(new)}")
         given[new] = None
     return list(given)
 
 
-def without_synthetic_rows(table: Table) -> Table:
+def without_synthetic_rows(table: Table, notes: Notes) -> Table:
     """Rows made by resampling would leak into the test folds, so they are never read back."""
     names = [attribute.name for attribute in table.attributes]
     if SYNTHETIC_MARK not in names or len(names) == 1:
@@ -56,17 +60,17 @@ def without_synthetic_rows(table: Table) -> Table:
     index = names.index(SYNTHETIC_MARK)
     yes = [code for code, label in enumerate(table.attributes[index].labels) if label == "yes"]
     real = ~np.isin(table.values[:, index], yes)
-    note = (
+    notes.add(
         f"Set aside {int((~real).sum()):,} synthetic rows and the column {quoted(SYNTHETIC_MARK)} "
-        "that marks them: testing on them would flatter a model."
+        "that marks them: testing on them would flatter a model"
     )
+    class_index = table.class_index - (table.class_index > index)
     return replace(
         table,
         attributes=table.attributes[:index] + table.attributes[index + 1 :],
         values=np.asfortranarray(np.delete(table.values[real], index, axis=1)),
         weights=table.weights[real],
-        class_index=len(names) - 2,
-        notes=(*table.notes, note),
+        class_index=min(class_index, len(names) - 2),
     )
 
 

@@ -10,6 +10,7 @@ from fitbench.engine.core.arrays import Floats
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.progress import Progress, silent
 from fitbench.engine.core.saving import atomic, inert
+from fitbench.engine.data.files.arff.comments import role_comments
 from fitbench.engine.data.files.arff.words import as_word
 from fitbench.engine.data.files.notes import listed, quoted
 from fitbench.engine.data.table import Attribute, Kind, Table
@@ -38,7 +39,7 @@ def write_table(table: Table, path: Path | str, progress: Progress = silent) -> 
             for row in np.flatnonzero(weights != 1) if is_arff else ():
                 rows[row] += f",{{{float(weights[row])!r}}}"
             file.write(("\n".join(rows) + "\n").encode())
-    return (*(() if is_arff else _lost_in_csv(table)), *_lost_roles(table))
+    return () if is_arff else (*_lost_in_csv(table), *_lost_roles(table))
 
 
 def _speller(
@@ -66,7 +67,7 @@ def _arff_header(table: Table) -> str:
         Kind.TEXT: "string",
         Kind.DATE: "date \"yyyy-MM-dd'T'HH:mm:ss.SSS\"",
     }
-    lines = [f"@relation {as_word(table.name)}", ""]
+    lines = [*role_comments(table), f"@relation {as_word(table.name)}", ""]
     for attribute in table.attributes:
         declared = types.get(attribute.kind) or f"{{{','.join(map(as_word, attribute.labels))}}}"
         lines.append(f"@attribute {as_word(attribute.name)} {declared}")
@@ -89,16 +90,17 @@ def _lost_in_csv(table: Table) -> Iterator[str]:
     if (table.weights != 1).any():
         yield "CSV cannot keep the row weights; ARFF does."
     texts = (text for each in table.attributes for text in (each.name, *each.labels))
-    if marked := [text for text in texts if inert(text) != text]:
+    marked = [text for text in texts if inert(text) != text]
+    if marked:
         yield f"An apostrophe stops spreadsheets from running {listed(marked, 3)} as a formula."
 
 
 def _lost_roles(table: Table) -> Iterator[str]:
     if table.class_index != len(table.attributes) - 1:
-        yield f"The file cannot say that {quoted(table.class_attribute.name)} is the class."
+        yield f"CSV cannot say that {quoted(table.class_attribute.name)} is the class; ARFF does."
     if table.group_index is not None:
         group = quoted(table.attributes[table.group_index].name)
-        yield f"The file cannot say that {group} groups the rows."
+        yield f"CSV cannot say that {group} groups the rows; ARFF does."
     unused = [each for each in table.attributes if not each.in_use and each.kind is not Kind.TEXT]
     if unused:
-        yield f"The file cannot say what is left out: {listed([each.name for each in unused])}."
+        yield f"CSV cannot say what is left out: {listed([each.name for each in unused])}."

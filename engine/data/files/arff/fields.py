@@ -12,6 +12,8 @@ from fitbench.engine.data.table import Attribute, Kind
 
 @dataclass
 class Field:
+    """An attribute while its file is being read."""
+
     name: str
     kind: Kind
     codes: dict[str, int] = field(default_factory=dict)
@@ -23,6 +25,7 @@ class Field:
 
     @property
     def attribute(self) -> Attribute:
+        """The attribute, with the labels or strings met so far."""
         return Attribute(self.name, self.kind, tuple(self.codes), self.kind is not Kind.TEXT)
 
     def value(self, word: str) -> float:
@@ -34,7 +37,7 @@ class Field:
             return self.codes.setdefault(text, len(self.codes))
         if text in self.codes:
             return self.codes[text]
-        if text == "?":
+        if text in ("?", "<null>"):  # the second is KEEL's
             return math.nan
         if self.kind is Kind.NOMINAL:
             return self._near_label(word, text)
@@ -55,10 +58,16 @@ class Field:
 
     def _moment(self, word: str, text: str, date: re.Pattern[str]) -> float:
         found = date.match(text)
-        if not found or (value := moment(found.groupdict())) is None:
+        value = moment(found.groupdict()) if found else None
+        if not found or value is None:
             raise ValueError(
                 f"{quoted(text)} is not a date like {quoted(self.pattern)}, "
                 f"as {quoted(self.name)} declares. Correct the date or the pattern."
+            )
+        if len(found.groupdict().get("year") or "") == 2:
+            self.mended[word] = (
+                f"Two-digit years in {quoted(self.name)} were read as in Weka: "
+                "from 80 years ago to 20 years ahead"
             )
         if text[found.end() :].strip():
             self.mended[word] = f"Ignored what follows the date pattern in {quoted(self.name)}"

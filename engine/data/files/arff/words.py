@@ -21,6 +21,7 @@ def words_of(line: str) -> list[str]:
 
 
 def unquoted(word: str) -> str:
+    """The text that a word stands for. Raises a ValueError if its quote is not closed."""
     if word[0] not in "'\"":
         return word
     if not re.fullmatch(QUOTED, word):
@@ -34,4 +35,5 @@ def _unescaped(escape: re.Match[str]) -> str:
 
 
 def as_word(text: str) -> str:
+    """The text as one word, quoted and escaped if need be."""
     return text if _BARE.fullmatch(text) else f"'{text.translate(_ESCAPED)}'"
