@@ -10,6 +10,8 @@ from fitbench.engine.core.arrays import Floats, Ints
 from fitbench.engine.data.classes import positive_class
 from fitbench.engine.data.table import Table
 from fitbench.engine.learners.base import Description
+from fitbench.engine.metrics.baseline import ConstantAnswer, best_constant
+from fitbench.engine.metrics.pooling import why_areas_are_withheld
 from fitbench.engine.metrics.predictions import Predictions
 from fitbench.engine.metrics.scores import Scores
 from fitbench.engine.recipe import Recipe
@@ -41,7 +43,8 @@ class Result:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self.table.notes + self.tested.notes))
+        notes = (*self.table.notes, *self.tested.notes, self.scores.areas_withheld)
+        return tuple(dict.fromkeys(filter(None, notes)))
 
     @cached_property
     def positive(self) -> int:
@@ -55,9 +58,19 @@ class Result:
     def total_cost(self) -> float:
         return self.scores.total_cost(self.costs)
 
+    @property
+    def best_constant(self) -> ConstantAnswer:
+        """The cheapest answer to give every tested row alike: the baseline for `total_cost`."""
+        return best_constant(self.scores.actual, self.costs)
+
+    @property
+    def threshold(self) -> float | None:
+        """The positive class's probability from which the run answers it, if a single one holds."""
+        return None
+
     @cached_property
     def scores(self) -> Scores:
-        return Scores(self.predictions)
+        return Scores(self.predictions, why_areas_are_withheld(self.recipe.test, self.table))
 
 
 def titles(results: Sequence[Result]) -> dict[Result, str]:

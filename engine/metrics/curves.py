@@ -1,4 +1,4 @@
-"""One class against the rest, at every threshold on its share."""
+"""One class against the rest, at every threshold on its probability."""
 
 from dataclasses import dataclass
 
@@ -16,7 +16,7 @@ CALIBRATION_BINS = 10
 
 @dataclass(frozen=True)
 class Curve:
-    """The weight called positive when the share is at least each threshold, from infinity down."""
+    """The weight whose probability is at least each threshold, from infinity down."""
 
     thresholds: Floats
     true_positives: Floats
@@ -24,19 +24,26 @@ class Curve:
 
     @classmethod
     def of(cls, predictions: Predictions, label: int) -> "Curve":
-        shares = predictions.shares[:, label]
-        order = np.argsort(-shares)
-        shares, weights = shares[order], predictions.weights[order]
+        """The curve of this class against the rest."""
+        order = np.argsort(-predictions.shares[:, label])
+        probabilities = predictions.shares[order, label]
+        weights = predictions.weights[order]
         positive = predictions.truth[order] == label
-        last_of_tie = np.flatnonzero(np.diff(shares, append=-np.inf))
+        last_of_tie = np.flatnonzero(np.diff(probabilities, append=-np.inf))
         return cls(
-            np.append(np.inf, shares[last_of_tie]),
+            np.append(np.inf, probabilities[last_of_tie]),
             np.append(0, np.cumsum(weights * positive)[last_of_tie]),
             np.append(0, np.cumsum(weights * ~positive)[last_of_tie]),
         )
 
+    @classmethod
+    def empty(cls) -> "Curve":
+        """The curve of no rows: nothing to draw, and undefined areas."""
+        return cls(np.array([np.inf]), np.zeros(1), np.zeros(1))
+
     @property
     def roc_area(self) -> float:
+        """The chance that a row of the class ranks above another row. Ties count half."""
         pairs = self.true_positives[-1] * self.false_positives[-1]
         return np.trapezoid(self.true_positives, self.false_positives) / pairs if pairs else np.nan
 
@@ -49,6 +56,7 @@ class Curve:
         return np.average(precision, weights=gained[rises]) if rises.any() else np.nan
 
     def roc_line(self) -> Line:
+        """The false and the true positive rates. Empty unless both sides have rows."""
         hits, false_alarms = self.true_positives, self.false_positives
         if not hits[-1] or not false_alarms[-1]:
             return np.empty(0), np.empty(0)
@@ -56,6 +64,8 @@ class Curve:
 
     def precision_recall_line(self) -> Line:
         """In steps, whose area is `prc_area`: a slope would promise more than a threshold gives."""
+        if not self.true_positives[-1]:
+            return np.empty(0), np.empty(0)
         rises = np.flatnonzero(np.diff(self.true_positives) > 0) + 1
         hits = self.true_positives[rises]
         recall = np.append(0, hits / self.true_positives[-1])
@@ -72,13 +82,15 @@ def thinned(x: Floats, y: Floats) -> Line:
 
 
 def calibration(predictions: Predictions, label: int) -> tuple[Floats, Floats, Floats]:
-    """For each band of shares with rows: their mean share, the class's frequency, their weight."""
-    shares, weights = predictions.shares[:, label], predictions.weights
-    band = np.minimum(shares * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(np.intp)
+    """How far the probabilities of a class come true, in bands of probability.
+
+    For each band with rows: their mean probability, the class's frequency, and their part of all
+    the weight.
+    """
+    probabilities, weights = predictions.shares[:, label], predictions.weights
+    band = np.minimum(probabilities * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(np.intp)
     totals = np.bincount(band, weights)
     filled = totals > 0
-    promised, found = (
-        np.bincount(band, weights * each)[filled] / totals[filled]
-        for each in (shares, predictions.truth == label)
-    )
+    promised = np.bincount(band, weights * probabilities)[filled] / totals[filled]
+    found = np.bincount(band, weights * (predictions.truth == label))[filled] / totals[filled]
     return promised, found, totals[filled] / totals.sum()

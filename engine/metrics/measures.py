@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from fitbench.engine.core.arrays import Floats
-from fitbench.engine.metrics.curves import Curve
 from fitbench.engine.metrics.scores import Scores, ratio
 
 
@@ -39,11 +38,11 @@ def _f_measure(scores: Scores, positive: int, _: Floats) -> float:
 
 
 def _roc_area(scores: Scores, positive: int, _: Floats) -> float:
-    return Curve.of(scores.predictions, positive).roc_area
+    return scores.curve(positive).roc_area
 
 
 def _prc_area(scores: Scores, positive: int, _: Floats) -> float:
-    return Curve.of(scores.predictions, positive).prc_area
+    return scores.curve(positive).prc_area
 
 
 ACCURACY = Measure(

@@ -11,14 +11,21 @@ from fitbench.engine.metrics.predictions import Predictions
 
 
 def ratio(top: Any, bottom: Any) -> Any:
+    """Divide numbers or arrays, giving NaN where the divisor is 0."""
     return top / np.where(bottom == 0, np.nan, bottom)
 
 
 class Scores:
-    """Unclassified rows count in every rate: they are neither right nor called anything."""
+    """The confusion matrix of some predictions, and every score that follows from them.
 
-    def __init__(self, predictions: Predictions) -> None:
+    Arrays have one entry for each class, set against the rest. Unclassified rows count in every
+    rate: they are neither right nor called anything. `areas_withheld` is the reason, if there is
+    one, why the ROC and PRC areas would mislead; they are then NaN.
+    """
+
+    def __init__(self, predictions: Predictions, areas_withheld: str = "") -> None:
         self.predictions = predictions
+        self.areas_withheld = areas_withheld
         classes = self.classes = predictions.shares.shape[1]
         cells = predictions.truth * (classes + 1) + predictions.decisions % (classes + 1)
         counts = np.bincount(cells, predictions.weights, classes * (classes + 1)).astype(float)
@@ -34,6 +41,7 @@ class Scores:
 
     @property
     def accuracy(self) -> float:
+        """The fraction of the rows that are rightly classified."""
         return ratio(self.correct, self.total)
 
     @property
@@ -48,11 +56,13 @@ class Scores:
 
     def mistakes(self, positive: int) -> tuple[float, float, float]:
         """False positives, false negatives and unclassified rows."""
-        called = self.predicted[positive], self.confusion[positive].sum()
-        return called[0] - self.hits[positive], called[1] - self.hits[positive], self.unclassified
+        false_positives = self.predicted[positive] - self.hits[positive]
+        false_negatives = self.confusion[positive].sum() - self.hits[positive]
+        return false_positives, false_negatives, self.unclassified
 
     @property
     def kappa(self) -> float:
+        """Cohen's kappa: 0 for the agreement that chance gives, and 1 at best."""
         chance = float(self.actual @ self.predicted) / self.total**2
         return (self.accuracy - chance) / (1 - chance) if chance < 1 else 1.0
 
@@ -69,53 +79,68 @@ class Scores:
 
     @property
     def mae(self) -> float:
+        """The mean absolute error of the probabilities."""
         return self._errors[0, 0]
 
     @property
     def rmse(self) -> float:
+        """The root mean squared error of the probabilities."""
         return np.sqrt(self._errors[0, 1])
 
     @property
     def rae(self) -> float:
+        """`mae` as a percentage of what the training rows' class frequencies would give."""
         return 100 * ratio(*self._errors[:, 0])
 
     @property
     def rrse(self) -> float:
+        """`rmse` as a percentage of what the training rows' class frequencies would give."""
         return 100 * np.sqrt(ratio(*self._errors[:, 1]))
 
     @property
     def recall(self) -> Floats:
+        """The fraction of each class's rows that are found; also called sensitivity."""
         return ratio(self.hits, self.actual)
 
     @property
     def precision(self) -> Floats:
+        """The fraction of the rows called each class that really are it."""
         return ratio(self.hits, self.predicted)
 
     @property
     def fp_rate(self) -> Floats:
+        """The fraction of the other rows that are wrongly called each class."""
         return ratio(self.predicted - self.hits, self.total - self.actual)
 
     def f_measure(self, beta: float = 1.0) -> Floats:
+        """The harmonic mean of precision and recall, with recall weighing `beta` times as much."""
         score = ratio((1 + beta**2) * self.hits, beta**2 * self.actual + self.predicted)
         return np.where(np.isnan(self.precision + self.recall), np.nan, score)
 
     @property
     def mcc(self) -> Floats:
+        """Matthews' correlation between being called each class and being it."""
         not_called = self.predicted.sum() - self.predicted + self.unclassified
         spread = self.actual * (self.total - self.actual) * self.predicted * not_called
         return ratio(self.hits * self.total - self.actual * self.predicted, np.sqrt(spread))
 
+    def curve(self, label: int) -> Curve:
+        """One class's curve, which has no points and no areas if those are withheld."""
+        return Curve.empty() if self.areas_withheld else Curve.of(self.predictions, label)
+
     @cached_property
     def _areas(self) -> Floats:
-        curves = (Curve.of(self.predictions, label) for label in range(self.classes))
+        curves = (self.curve(label) for label in range(self.classes))
         return np.array([(curve.roc_area, curve.prc_area) for curve in curves]).T
 
     @property
     def roc_area(self) -> Floats:
+        """The area under each class's ROC curve."""
         return self._areas[0]
 
     @property
     def prc_area(self) -> Floats:
+        """The area under each class's precision-recall curve."""
         return self._areas[1]
 
     def weighted(self, per_class: Floats) -> float:

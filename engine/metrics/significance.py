@@ -22,6 +22,7 @@ def corrected_t_test(differences: Floats, folds: int) -> tuple[float, float]:
 
 def holm(p_values: Floats) -> Floats:
     """The p-values, raised so that one false alarm among them all is as rare as each claims."""
-    order, adjusted = np.argsort(p_values), np.empty(len(p_values))
+    order = np.argsort(p_values)
+    adjusted = np.empty(len(p_values))
     adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
     return np.minimum(adjusted, 1)

@@ -11,11 +11,13 @@ _MOST_NAMED = 4
 
 
 def measure_title(comparison: Comparison) -> str:
+    """The measure's title, with the positive class if it depends on that."""
     measure = comparison.measure
     return f"{measure.title} of {comparison.positive}" if measure.of_positive else measure.title
 
 
 def comparison_grid(comparison: Comparison) -> Grid:
+    """A row for each run and the baseline, with the tests if any can be made."""
     places = comparison.measure.places
 
     def line(entry: Entry) -> list[str]:
@@ -26,7 +28,7 @@ def comparison_grid(comparison: Comparison) -> Grid:
         figures.append(fixed(entry.spread, places))
         if entry.is_reference:
             return [*figures, "", "", "", "", "Selected run"]
-        t = fixed(entry.t, 2) if math.isfinite(entry.t) else "∞" if entry.t > 0 else "−∞"
+        t = _t_value(entry.t)
         verdict = VERDICTS[comparison.standing(entry)]
         return [*figures, difference, t, _p_value(entry.p), _p_value(entry.adjusted_p), verdict]
 
@@ -35,11 +37,20 @@ def comparison_grid(comparison: Comparison) -> Grid:
     return Grid("Comparison", header, [line(entry) for entry in comparison.entries])
 
 
+def _t_value(t: float) -> str:
+    if math.isfinite(t):
+        return fixed(t, 2)
+    return "∞" if t > 0 else "−∞"
+
+
 def _p_value(p: float) -> str:
     return "< 0.001" if p < 0.001 else fixed(p)
 
 
 def verdict(comparison: Comparison) -> str:
+    """Which runs are clearly better or worse than the reference, or why nothing is tested."""
+    if comparison.withheld:
+        return comparison.withheld
     if comparison.obstacle:
         return f"No test is offered: {comparison.obstacle}."
     rivals = [entry for entry in comparison.entries if not entry.is_reference]
@@ -49,11 +60,12 @@ def verdict(comparison: Comparison) -> str:
         -1: f"Clearly worse than {name}",
         0: f"Too close to {name} to tell from chance",
     }
-    return " ".join(
-        f"{opening}: {_listed(titles)}."
-        for standing, opening in openings.items()
-        if (titles := [each.title for each in rivals if comparison.standing(each) == standing])
-    )
+    sentences = []
+    for standing, opening in openings.items():
+        titles = [each.title for each in rivals if comparison.standing(each) == standing]
+        if titles:
+            sentences.append(f"{opening}: {_listed(titles)}.")
+    return " ".join(sentences)
 
 
 def remarks(comparison: Comparison) -> list[str]:

@@ -11,23 +11,31 @@ from fitbench.engine.studies.intervals import (
     has_intervals,
     is_grouped,
     roc_interval,
+    variance_inflation,
 )
 
 
 def span(interval: Interval) -> str:
+    """Both ends, as in “0.712–0.804”, or “?” if there is no interval."""
     return "?" if math.isnan(interval.low) else "–".join(map(fixed, interval))
 
 
 def interval_grids(result: Result) -> list[Grid]:
-    """One grid, or none for the training set."""
+    """The intervals and their methods, then why any areas are withheld. None on training rows."""
     if not has_intervals(result):
         return []
     scores, positive = result.scores, result.positive
     accuracy = (fixed(100 * each, 1) for each in (scores.accuracy, *accuracy_interval(result)))
     area = map(fixed, (scores.roc_area[positive], *roc_interval(result, positive)))
     methods = ["Bootstrap by group"] * 2 if is_grouped(result) else ["Wilson", "DeLong"]
+    if variance_inflation(result) > 1:
+        methods = [f"{method} with Nadeau-Bengio correction" for method in methods]
     rows = [
         ["Accuracy (%)", *accuracy, methods[0]],
         [f"ROC area of {result.labels[positive]}", *area, methods[1]],
     ]
-    return [Grid("95% Intervals", ["Score", "Value", "From", "To", "Method"], rows)]
+    header = ["Score", "Value", "From", "To", "Method"]
+    if scores.areas_withheld:
+        reason = Grid("Areas Withheld", ["Reason"], [[scores.areas_withheld]])
+        return [Grid("95% Intervals", header, rows[:1]), reason]
+    return [Grid("95% Intervals", header, rows)]

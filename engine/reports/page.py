@@ -78,8 +78,11 @@ def _sections(result: Result) -> Iterator[str]:
 
 def _plots(result: Result) -> Iterator[str]:
     curves, name = curves_of(result, result.positive), result.labels[result.positive]
-    yield svg.line_plot("False positive rate", "True positive rate", [(name, curves.roc)])
-    yield svg.line_plot("Recall", "Precision", [(name, curves.precision_recall)])
+    if curves.withheld:
+        yield f"<p>{escape(curves.withheld)}</p>"
+    else:
+        yield svg.line_plot("False positive rate", "True positive rate", [(name, curves.roc)])
+        yield svg.line_plot("Recall", "Precision", [(name, curves.precision_recall)])
     for study in result.studies.values():
         title, graph = (
             (study.axis.title, study.graph)

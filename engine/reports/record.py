@@ -12,6 +12,7 @@ from fitbench.engine.studies.intervals import accuracy_interval, roc_interval
 
 
 def plain(value: Any) -> Any:
+    """The value in JSON's own types, with None for NaN and infinity."""
     match value:
         case np.ndarray() | np.generic():
             return plain(value.tolist())
@@ -25,6 +26,7 @@ def plain(value: Any) -> Any:
 
 
 def record(result: Result, load_seconds: float = 0.0) -> dict[str, Any]:
+    """A run's scores, model and recipe. docs/command-line.md lists the keys."""
     scores, tree = result.scores, result.description.tree
     fields = {"classes": result.labels, "rows": len(result.predictions), "weight": scores.total}
     for name in ("correct", "unclassified", "confusion", "kappa", "mae", "rmse", "rae", "rrse"):
@@ -38,7 +40,14 @@ def record(result: Result, load_seconds: float = 0.0) -> dict[str, Any]:
     if scores.unclassified:
         fields["unclassified_by_class"] = scores.actions[:, -1]
     if result.recipe.costs:
+        baseline = result.best_constant
         fields["total_cost"] = result.total_cost
+        fields["baseline_cost"] = baseline.total_cost
+        fields["baseline_answer"] = (
+            None if baseline.label is None else result.labels[baseline.label]
+        )
+    if scores.areas_withheld:
+        fields["areas_withheld"] = scores.areas_withheld
     if tree is not None:
         fields |= {"leaves": tree.leaves, "size": tree.size}
     fields["recipe"] = result.recipe.model_dump(mode="json")
@@ -46,6 +55,7 @@ def record(result: Result, load_seconds: float = 0.0) -> dict[str, Any]:
 
 
 def table_record(table: Table) -> dict[str, Any]:
+    """A table's size, class and notes, and a summary of each attribute."""
     attributes = []
     for index, attribute in enumerate(table.attributes):
         found = statistics_of(table, index)

@@ -58,10 +58,12 @@ def summary(result: Result) -> Grid:
     cost_rows = []
     if result.recipe.costs:
         false_positives, false_negatives, _ = scores.mistakes(result.positive)
+        baseline = f"Baseline TC, {result.best_constant.in_words(result.labels)}"
         cost_rows = [
             count("False Positives", false_positives),
             count("False Negatives", false_negatives),
             ("Total Cost (TC) per 100 rows", trimmed(result.total_cost), ""),
+            (baseline, trimmed(result.best_constant.total_cost), ""),
         ]
     rows = [
         count("Correctly Classified Instances", scores.correct),

@@ -5,12 +5,15 @@ from string import ascii_lowercase
 from fitbench.engine.core.grid import Grid
 from fitbench.engine.data.evaluation_methods import OnTraining
 from fitbench.engine.reports import tables
+from fitbench.engine.reports.headline import unlabelled_figure
 from fitbench.engine.reports.intervals import interval_grids
 from fitbench.engine.result import Result
 
 
 def text_report(result: Result, most_branches: int | None = None) -> str:
+    unlabelled = unlabelled_figure(result)
     sections = {
+        **({unlabelled.title: unlabelled.help} if unlabelled else {}),
         "Run information": _information(tables.run_information(result)),
         "Classifier model (full training set)": _model(result, most_branches),
         **{grid.title: grid.aligned() for grid in tables.wrapper_grids(result)},

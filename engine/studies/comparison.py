@@ -10,7 +10,6 @@ import numpy as np
 from fitbench.engine.core.arrays import Floats
 from fitbench.engine.data.evaluation_methods import (
     CrossValidation,
-    LeaveOneOut,
     OnTraining,
     SuppliedFile,
 )
@@ -18,15 +17,14 @@ from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import positions_by_fold, units
 from fitbench.engine.data.table import Table
 from fitbench.engine.learners import LEARNERS
+from fitbench.engine.learners.base import UNCLASSIFIED
 from fitbench.engine.learners.majority import Majority
-from fitbench.engine.metrics.measures import Measure
+from fitbench.engine.metrics.measures import PRC_AREA, ROC_AREA, TOTAL_COST, Measure
 from fitbench.engine.metrics.predictions import Predictions
 from fitbench.engine.metrics.scores import Scores
 from fitbench.engine.metrics.significance import LEVEL, corrected_t_test, holm
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.result import Result
-
-BASELINE = "Majority baseline"
 
 
 def same_data(first: Result, second: Result) -> bool:
@@ -40,6 +38,7 @@ def same_data(first: Result, second: Result) -> bool:
 
 
 def same_folds(first: Result, second: Result) -> bool:
+    """Whether both runs tested the same rows in the same folds, so that their scores pair up."""
     return same_data(first, second) and all(
         np.array_equal(getattr(first.predictions, name), getattr(second.predictions, name))
         for name in ("rows", "splits", "truth", "weights")
@@ -59,7 +58,7 @@ def obstacle(result: Result) -> str:
     test = result.recipe.test
     if isinstance(test, OnTraining):
         return "scores on the training set reward memorising, and say nothing of new rows"
-    if isinstance(test, LeaveOneOut) or (
+    if result.scores.areas_withheld or (
         isinstance(test, CrossValidation) and test.folds > units(Sample.of(result.table)).max()
     ):
         return "leave-one-out trains nearly the same model each time, so its spread is no guide"
@@ -82,15 +81,19 @@ class Entry:
 
     @property
     def mean(self) -> float:
+        """The mean over the folds."""
         return float(self.values.mean()) if len(self.values) else math.nan
 
     @property
     def spread(self) -> float:
+        """The standard deviation over the folds."""
         return float(self.values.std(ddof=1)) if len(self.values) > 1 else math.nan
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """Runs on the same folds and a baseline, scored by one measure."""
+
     measure: Measure
     positive: str
     entries: list[Entry]
@@ -98,9 +101,11 @@ class Comparison:
     skipped_folds: int  # in which the measure is undefined
     other_folds: list[str]  # the titles of runs that are left out
     other_data: list[str]
+    withheld: str  # why no run has a figure for the measure, or ""
 
     @property
     def reference(self) -> Entry:
+        """The entry that the others are tested against."""
         return next(entry for entry in self.entries if entry.is_reference)
 
     def standing(self, entry: Entry) -> int:
@@ -114,16 +119,20 @@ def compare(runs: Mapping[Result, str], reference: Result, measure: Measure) -> 
     """`runs` gives each run's title. All are scored by the reference's positive class and costs."""
     matching = [run for run in runs if same_folds(run, reference)]
     others = {run: same_data(run, reference) for run in runs if run not in matching}
-    reason, tested = obstacle(reference), reference.predictions
+    reason = obstacle(reference)
+    tested = reference.predictions
+    withheld = reference.scores.areas_withheld if measure in (ROC_AREA, PRC_AREA) else ""
     folds = [np.arange(len(tested))] if reason else positions_by_fold(tested.splits)
 
     def score(predictions: Predictions) -> Floats:
-        parts = (Scores(predictions.take(fold)) for fold in folds)
+        parts = (Scores(predictions.take(fold), withheld) for fold in folds)
         return np.array([measure.of(part, reference.positive, reference.costs) for part in parts])
 
-    scores = np.array([*(score(run.predictions) for run in matching), score(_baseline(tested))])
+    baseline_title, baseline = _baseline(reference, measure)
+    scores = np.array([*(score(run.predictions) for run in matching), score(baseline)])
     defined = ~np.isnan(scores).any(axis=0)
-    titles, at = [*(runs[run] for run in matching), BASELINE], matching.index(reference)
+    titles = [*(runs[run] for run in matching), baseline_title]
+    at = matching.index(reference)
     entries = [Entry(title, scores[i, defined], i == at) for i, title in enumerate(titles)]
     entries = [replace(each, difference=each.mean - entries[at].mean) for each in entries]
     skipped = 0 if reason else len(folds) - int(defined.sum())
@@ -140,12 +149,20 @@ def compare(runs: Mapping[Result, str], reference: Result, measure: Measure) -> 
         skipped,
         [runs[run] for run, alike in others.items() if alike],
         [runs[run] for run, alike in others.items() if not alike],
+        withheld,
     )
 
 
-def _baseline(tested: Predictions) -> Predictions:
+def _baseline(reference: Result, measure: Measure) -> tuple[str, Predictions]:
+    """The title and the answers of what every run should beat by this measure."""
+    tested = reference.predictions
     even = np.broadcast_to(1 / tested.shares.shape[1], tested.shares.shape)
-    return replace(tested, shares=even, decisions=tested.majority)
+    if measure is not TOTAL_COST or reference.recipe.costs is None:
+        return "Majority baseline", replace(tested, shares=even, decisions=tested.majority)
+    label = reference.best_constant.label
+    decisions = np.full(len(tested), UNCLASSIFIED if label is None else label)
+    title = f"Baseline: {reference.best_constant.in_words(reference.labels)}"
+    return title, replace(tested, shares=even, decisions=decisions)
 
 
 def _tested(entries: list[Entry], reference: Entry, folds: int) -> list[Entry]:
@@ -168,7 +185,8 @@ def rival_recipes(reference: Result) -> tuple[list[Recipe], list[str]]:
         if isinstance(recipe.learner, kind) or (kind is Majority and not recipe.cost_aware):
             continue
         learner = kind()
-        if caution := learner.caution(sample):
+        caution = learner.caution(sample)
+        if caution:
             cautions.append(f"{caution.alternative.name} runs in place of {learner.name}.")
             cautions.append(caution.message)
         recipes.append(recipe.changed(learner=caution.alternative if caution else learner))

@@ -1,4 +1,7 @@
-"""95% intervals for a run's scores. They rest on distinct rows, so repeats never narrow them."""
+"""95% intervals for a run's scores. They rest on distinct rows, so repeats never narrow them.
+
+benchmarks/coverage.py measures how often they hold the true score.
+"""
 
 import math
 from typing import NamedTuple
@@ -7,7 +10,7 @@ import numpy as np
 
 from fitbench.engine.core.arrays import Floats, Ints, Mask
 from fitbench.engine.core.cache import per_run
-from fitbench.engine.data.evaluation_methods import OnTraining
+from fitbench.engine.data.evaluation_methods import CrossValidation, LeaveOneOut, OnTraining
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import units
 from fitbench.engine.metrics.predictions import Predictions
@@ -20,6 +23,8 @@ MOST_BUNDLES = 500
 
 
 class Interval(NamedTuple):
+    """The ends of a confidence interval. Both are NaN where none can be given."""
+
     low: float
     high: float
 
@@ -28,6 +33,7 @@ UNDEFINED = Interval(math.nan, math.nan)
 
 
 def wilson(rate: float, count: float) -> Interval:
+    """Wilson's 95% interval for a rate seen in this many independent trials."""
     centre = rate + Z**2 / (2 * count)
     reach = Z * math.sqrt(max(rate * (1 - rate), 0) / count + Z**2 / (4 * count**2))
     return Interval((centre - reach) / (1 + Z**2 / count), (centre + reach) / (1 + Z**2 / count))
@@ -39,45 +45,72 @@ def has_intervals(result: Result) -> bool:
 
 
 def is_grouped(result: Result) -> bool:
+    """Whether the tested rows come in groups, such as a patient's visits."""
     return result.tested.group_index is not None
+
+
+def variance_inflation(result: Result) -> float:
+    """How many times the variance for independent test rows a cross-validated score has.
+
+    The folds' models share training rows, so their errors go together. Nadeau and Bengio (2003)
+    allow for that by taking 1/k + 1/(k − 1) of a fold's variance in place of 1/k. Repeats see the
+    same rows again, and earn nothing. With one tested model, this is 1.
+    """
+    test = result.recipe.test
+    if isinstance(test, CrossValidation):
+        return 1 + test.folds / (test.folds - 1)
+    if isinstance(test, LeaveOneOut):
+        return 2.0  # the limit for many folds
+    return 1.0
 
 
 @per_run
 def accuracy_interval(result: Result) -> Interval:
+    """Wilson's interval for the accuracy, or the groups' bootstrap if that is wider."""
     if not has_intervals(result):
         return UNDEFINED
     tested, accuracy = result.predictions, result.scores.accuracy
-    by_row = wilson(accuracy, _effective_count(tested.rows, tested.weights))
+    inflation = variance_inflation(result)
+    by_row = wilson(accuracy, _effective_count(tested.rows, tested.weights) / inflation)
     if not is_grouped(result):
         return by_row
     groups = _groups(result)
     right = tested.decisions == tested.truth
     (resampled,) = _resampled_means(groups, right, [tested.weights], result.recipe.seed)
-    # Groups that all score alike leave the bootstrap with nothing to vary.
-    alike = wilson(accuracy, _effective_count(groups, tested.weights))
-    return _widest(by_row, _middle(resampled) or alike)
+    by_group = _middle(resampled, accuracy, inflation)
+    if by_group is None:  # groups that all score alike leave the bootstrap with nothing to vary
+        by_group = wilson(accuracy, _effective_count(groups, tested.weights) / inflation)
+    return _widest(by_row, by_group)
 
 
 @per_run
 def roc_interval(result: Result, label: int) -> Interval:
-    """Undefined with under two rows on a side, or when the placements do not vary."""
+    """DeLong's interval for one class's ROC area, or the groups' bootstrap if that is wider.
+
+    Undefined if the area is withheld, a side has under two rows, or the placements do not vary.
+    """
+    if result.scores.areas_withheld or not has_intervals(result):
+        return UNDEFINED
     tested = result.predictions
     positive = tested.truth == label
     sides = [tested.weights * positive, tested.weights * ~positive]
     fewest = min(np.count_nonzero(np.bincount(tested.rows, side)) for side in sides)
-    if fewest < 2 or not has_intervals(result):
+    if fewest < 2:
         return UNDEFINED
     placements = _placements(tested, label, sides)
     area = float(np.average(placements, weights=sides[0]))
     variance = sum(_variance_of_mean(tested.rows, placements - area, side) for side in sides)
-    if (reach := Z * math.sqrt(variance)) < 1e-12:
+    inflation = variance_inflation(result)
+    reach = Z * math.sqrt(variance * inflation)
+    if reach < 1e-12:
         return UNDEFINED
     interval = Interval(area - reach, area + reach)
-    if is_grouped(result):
-        # To first order, a resample moves the area as far as it moves both sides' placements.
-        means = _resampled_means(_groups(result), placements, sides, result.recipe.seed)
-        interval = _widest(interval, _middle(means[0] + means[1] - area) or UNDEFINED)
-    return Interval(*np.clip(interval, 0, 1).tolist())
+    if not is_grouped(result):
+        return _widest(interval)
+    # To first order, a resample moves the area as far as it moves both sides' placements.
+    means = _resampled_means(_groups(result), placements, sides, result.recipe.seed)
+    by_group = _middle(means[0] + means[1] - area, area, inflation)
+    return UNDEFINED if by_group is None else _widest(interval, by_group)
 
 
 def _effective_count(unit: Ints, weights: Floats) -> float:
@@ -87,7 +120,7 @@ def _effective_count(unit: Ints, weights: Floats) -> float:
 
 
 def _placements(tested: Predictions, label: int, sides: list[Floats]) -> Floats:
-    """For each row, the share of the other side that it is rightly ordered with. Ties are half."""
+    """For each row, the part of the other side that it is rightly ordered with. Ties are half."""
     rank = np.unique(tested.shares[:, label], return_inverse=True)[1]
     positives, negatives = (np.bincount(rank, side) / side.sum() for side in sides)
     positives_above = 1 - np.cumsum(positives) + positives / 2
@@ -124,11 +157,15 @@ def _resampled_means(
     return [ratio(sums(values * weights), sums(weights)) for weights in weightings]
 
 
-def _middle(resampled: Floats) -> Interval | None:
-    low, high = np.nanquantile(resampled, [0.025, 0.975]).tolist()
+def _middle(resampled: Floats, score: float, inflation: float) -> Interval | None:
+    """The middle 95% of the resamples, spread further from the score. None if they do not vary."""
+    deviations = np.nanquantile(resampled, [0.025, 0.975]) - score
+    low, high = (score + deviations * math.sqrt(inflation)).tolist()
     return Interval(low, high) if high - low > 1e-12 else None
 
 
-def _widest(by_row: Interval, by_group: Interval) -> Interval:
-    """Grouping the rows adds no knowledge, so it never narrows an interval."""
-    return Interval(min(by_group.low, by_row.low), max(by_group.high, by_row.high))
+def _widest(*intervals: Interval) -> Interval:
+    """What spans them all, within 0 and 1: grouping adds no knowledge, so it never narrows one."""
+    low = min(interval.low for interval in intervals)
+    high = max(interval.high for interval in intervals)
+    return Interval(max(low, 0.0), min(high, 1.0))

@@ -5,7 +5,7 @@ from fitbench.gui.views.base import Pages
 
 VIEWS = {
     "Summary": "fitbench.gui.views.summary:SummaryView",
-    "Curves": "fitbench.gui.views.curves:CurvesView",
+    "Curves": "fitbench.gui.views.curves.view:CurvesView",
     "Hyperspheres": "fitbench.gui.views.hba:HypersphereView",
     "Overfitting": "fitbench.gui.views.overfitting:OverfittingView",
     "Tree": "fitbench.gui.views.tree.explorer:TreeExplorer",

@@ -39,6 +39,8 @@ _METHOD = (
 
 
 class CompareView(RunView):
+    """Evaluate → Compare: the table and its verdict, above a plot of each fold's score."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state, "Runs on the same folds appear side by side", state.runs_changed)
         self.measure = Choice("Measure", 13)
@@ -76,7 +78,8 @@ class CompareView(RunView):
             entry = comparison.entries[line]
             if entry.is_reference:
                 return colour("window")
-            if (standing := comparison.standing(entry)) and column == len(grid.header) - 1:
+            standing = comparison.standing(entry)
+            if standing and column == len(grid.header) - 1:
                 return blend(colour("surface"), colour(_TONES[standing]), 0.3)
             return None
 

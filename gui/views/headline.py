@@ -9,6 +9,8 @@ from fitbench.gui.widgets.basic import ElidedLabel, column, panel, row, tooltip
 
 
 class Headline(View):
+    """A row of tiles for the selected run. `with_area` adds one for the ROC area."""
+
     def __init__(self, state: State, with_area: bool = False) -> None:
         super().__init__(state, state.selection_changed)
         self._with_area = with_area
@@ -18,12 +20,14 @@ class Headline(View):
         self.setFixedHeight(50 + 3 * self.fontMetrics().lineSpacing())
 
     def refresh(self) -> None:
-        if result := self.state.selected:
+        result = self.state.selected
+        if result is None:
+            return
 
-            def work() -> list[Figure]:
-                return headline(result) + ([roc_figure(result)] if self._with_area else [])
+        def work() -> list[Figure]:
+            return headline(result) + ([roc_figure(result)] if self._with_area else [])
 
-            self.state.tasks.compute(self, work, self._show_figures)
+        self.state.tasks.compute(self, work, self._show_figures)
 
     def _show_figures(self, figures: list[Figure]) -> None:
         for tile in self._tiles:

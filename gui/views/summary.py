@@ -19,6 +19,8 @@ from fitbench.gui.widgets.grid import GridView
 
 
 class SummaryView(RunView):
+    """Evaluate → Summary: the headline, the confusion matrix and each class's scores."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state, "The confusion matrix and the scores of each class appear")
         self.matrix, self.per_class = GridView("Confusion matrix"), GridView("Scores by class")
@@ -38,9 +40,11 @@ class SummaryView(RunView):
         self.beta.valueChanged.connect(self.invalidate)
         beta = label("F-measure β", "muted"), self.beta
         units = label("Click a cell to see its rows", "muted"), self.units
+        self._withheld = label("", "muted", wrap=True)
+        by_class = column((self.per_class, 1), self._withheld)
         cards = split(
             (Card("Confusion matrix", self.matrix, *units, *self.matrix.tools()), 1),
-            (Card("Scores by class", self.per_class, *beta, *self.per_class.tools()), 1),
+            (Card("Scores by class", by_class, *beta, *self.per_class.tools()), 1),
             vertical=True,
         )
         self.body.setLayout(column(Headline(state, with_area=True), (cards, 1)))
@@ -55,24 +59,30 @@ class SummaryView(RunView):
 
     def _show_rows(self, cell: QModelIndex) -> None:
         """A total, or a class's name, leads to its whole row or column."""
-        if result := self.state.selected:
+        result = self.state.selected
+        if result is not None:
             classes, actions = tables.shown_actions(result.scores).shape
             truth = cell.row() if cell.row() < classes else None
             action = cell.column() - 1 if 0 < cell.column() <= actions else None
             self.state.show_rows(confusion_cell(result, truth, action))
 
     def _show_grids(self, result: Result, matrix: Grid, per_class: Grid) -> None:
-        shares = ratio(tables.shown_actions(result.scores), result.scores.actual[:, None])
-        classes, actions = shares.shape
+        fractions = ratio(tables.shown_actions(result.scores), result.scores.actual[:, None])
+        classes, actions = fractions.shape
 
         def shade(row: int, column: int) -> QColor | None:
-            if row < classes and 0 < column <= actions and (share := shares[row, column - 1]) > 0:
-                tone = "right" if column - 1 == row else "faint" if column > classes else "wrong"
-                return blend(colour("surface"), colour(tone), 0.1 + 0.5 * share**0.5)
-            return None
+            action = column - 1  # the first column holds the names
+            if not (row < classes and 0 <= action < actions and fractions[row, action] > 0):
+                return None
+            tone = "right" if action == row else "wrong"
+            if action == classes:  # unclassified
+                tone = "faint"
+            return blend(colour("surface"), colour(tone), 0.1 + 0.5 * fractions[row, action] ** 0.5)
 
         def swatch(row: int, column: int) -> QColor | None:
             return class_colour(row) if column == 0 and row < classes else None
 
         self.matrix.show_grid(matrix, shade, swatch)
         self.per_class.show_grid(per_class, swatch=swatch)
+        self._withheld.setText(result.scores.areas_withheld)
+        self._withheld.setVisible(bool(result.scores.areas_withheld))

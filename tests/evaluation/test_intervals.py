@@ -8,7 +8,7 @@ from results import random_result, result_of
 from scipy import stats
 from sklearn.metrics import roc_auc_score
 
-from fitbench.engine.data.evaluation_methods import OnTraining
+from fitbench.engine.data.evaluation_methods import CrossValidation, OnTraining, PercentageSplit
 from fitbench.engine.metrics.predictions import Predictions
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.export import FORMATS
@@ -22,21 +22,35 @@ def both(result):
     return [*accuracy_interval(result), *roc_interval(result, 1)]
 
 
+def as_split(result):
+    return replace(result, recipe=Recipe(test=PercentageSplit()))
+
+
 @given(seeds)
 def test_accuracy_has_wilsons_interval(seed):
-    result = random_result(seed)
+    result = as_split(random_result(seed))
     expected = stats.binomtest(int(result.scores.correct), 60).proportion_ci(method="wilson")
     assert accuracy_interval(result) == pytest.approx(tuple(expected))
 
 
 @given(seeds, st.integers(2, 4))
 def test_roc_area_has_delongs_interval(seed, classes):
-    result = random_result(seed, classes)
+    result = as_split(random_result(seed, classes))
     shares, positive = result.predictions.shares[:, 1], result.predictions.truth == 1
     wins = (np.sign(shares[positive, None] - shares[~positive]) + 1) / 2
     variance = sum(wins.mean(axis).var(ddof=1) / wins.shape[1 - axis] for axis in (0, 1))
     expected = np.clip(stats.norm.interval(0.95, wins.mean(), variance**0.5), 0, 1)
     assert roc_interval(result, 1) == pytest.approx(tuple(expected))
+
+
+@pytest.mark.parametrize("folds", [2, 10])
+@pytest.mark.parametrize("groups", [None, np.arange(600) // 10], ids=["rows", "groups"])
+def test_cross_validation_has_nadeau_and_bengios_variance(folds, groups):
+    split = as_split(random_result(0, rows=600, groups=groups))
+    folded = replace(split, recipe=Recipe(test=CrossValidation(folds=folds)))
+    widths = [np.ptp(np.reshape(both(each), (2, 2)), axis=1) for each in (folded, split)]
+    expected = (1 / folds + 1 / (folds - 1)) / (1 / folds)
+    assert (widths[0] / widths[1]) ** 2 == pytest.approx([expected] * 2, rel=0.02)
 
 
 @given(seeds, st.booleans())
@@ -57,8 +71,8 @@ def test_only_the_proportions_of_weights_matter_and_weightless_rows_do_not(seed)
 
 def test_uneven_weights_count_as_fewer_rows():
     truth, shares = [0, 0, 1, 1] * 10, [[1, 0], [0, 1]] * 20
-    low, high = accuracy_interval(result_of(truth, shares, weights=[99.0] * 4 + [1] * 36))
-    assert high - low > 2 * np.ptp(accuracy_interval(result_of(truth, shares)))
+    low, high = accuracy_interval(as_split(result_of(truth, shares, [99.0] * 4 + [1] * 36)))
+    assert high - low > 2 * np.ptp(accuracy_interval(as_split(result_of(truth, shares))))
 
 
 @pytest.mark.parametrize("count", [40, 1200])
@@ -75,15 +89,15 @@ def test_groups_are_resampled_whole(count):
 
     resampled = [scores(random.integers(count, size=count)) for _ in range(400)]
     expected = np.quantile(resampled, [0.025, 0.975], axis=0).T.ravel()
-    grouped = both(result_of(truth, shares, groups=groups))
+    grouped = both(as_split(result_of(truth, shares, groups=groups)))
     assert grouped == pytest.approx(expected, abs=0.16 / count**0.5)
-    assert np.ptp(grouped[:2]) > 2 * np.ptp(accuracy_interval(result_of(truth, shares)))
+    assert np.ptp(grouped[:2]) > 2 * np.ptp(accuracy_interval(as_split(result_of(truth, shares))))
 
 
 def test_a_few_faultless_groups_are_not_certainty():
     result = result_of([0, 1] * 100, [[1, 0], [0, 1]] * 100, groups=np.arange(200) % 5)
     expected = stats.binomtest(5, 5).proportion_ci(method="wilson")
-    assert accuracy_interval(result) == pytest.approx(tuple(expected))
+    assert accuracy_interval(as_split(result)) == pytest.approx(tuple(expected))
 
 
 @pytest.mark.parametrize(
@@ -98,9 +112,10 @@ def test_no_interval_is_claimed_for_an_area_without_spread(truth, share):
 def test_reports_give_the_intervals_except_on_the_training_set():
     result = random_result(1)
     low, high = roc_interval(result, result.positive)
-    assert f"{low:.3f}  {high:.3f}  DeLong" in FORMATS["text"]([result])
+    assert f"{low:.3f}  {high:.3f}  DeLong with Nadeau-Bengio" in FORMATS["text"]([result])
     assert f"{low:.3f},{high:.3f},DeLong" in FORMATS["csv"]([result])
     assert record(result)["positive_roc_interval"] == [low, high]
     on_training = replace(result, recipe=Recipe(test=OnTraining()))
+    assert "Nadeau" not in FORMATS["text"]([as_split(result)])
     assert "Intervals" not in FORMATS["text"]([on_training])
     assert record(on_training)["accuracy_interval"] == [None, None]

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
-from fitbench.engine.metrics.thresholds import Sweep
+from fitbench.engine.metrics.thresholds import OperatingPoint
 from fitbench.engine.reports.curves import Curves
 from fitbench.gui.theme import colour
 from fitbench.gui.widgets.basic import Card, row
@@ -18,6 +18,8 @@ from fitbench.gui.widgets.plot import Plot
 
 @dataclass(frozen=True)
 class Trace:
+    """One run's curves, and how they are drawn."""
+
     title: str
     colour: QColor
     curves: Curves
@@ -32,18 +34,22 @@ class UnitPlot(Plot):
         self.setMouseEnabled(False, False)
 
     def start(self, x_title: str, y_title: str, legend: list[tuple[str, QColor]]) -> None:
+        """Clear the plot, and label it for a new drawing."""
         self.begin(x_title, y_title, legend)
         self.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.03)
         for side in ("bottom", "left"):
             self.getAxis(side).setTicks([[(step / 5, f"{step / 5:g}") for step in range(6)]])
 
     def add_remark(self, text: str) -> None:
+        """Write across the plot, to say why it is empty."""
         remark = pg.TextItem(text, colour("muted"), anchor=(0.5, 0.5))
         remark.setPos(0.5, 0.7)
         self.addItem(remark)
 
 
 class CurvePlots(QWidget):
+    """The three plots side by side, with a dot for the selected run's operating point."""
+
     def __init__(self) -> None:
         super().__init__()
         plots = [UnitPlot(name) for name in ("ROC", "Precision-recall", "Calibration")]
@@ -53,33 +59,29 @@ class CurvePlots(QWidget):
         self.setLayout(row(*((card, 1) for card in cards)))
 
     def draw(self, traces: list[Trace], name: str) -> None:
+        """Overlay these runs' curves for the class of this name."""
         name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 100)
         legend = [(trace.title, trace.colour) for trace in traces]
         self.roc.start(f"False positive rate of {name}", "True positive rate", legend)
         self.precision.start(f"Recall of {name}", "Precision", legend)
-        self.calibration.start(f"Predicted share of {name}", "Observed share", legend)
+        self.calibration.start(f"Probability of {name}", "Observed frequency", legend)
         for plot in (self.roc, self.calibration):
             plot.add_line((np.arange(2.0), np.arange(2.0)), colour("faint"), 1, dashed=True)
         for trace in sorted(traces, key=lambda trace: trace.selected):
             self._add(trace)
-            if trace.selected:
+            if trace.selected and not trace.curves.withheld:
                 self._add_marks(trace.colour)
-        for plot, lines, remark in (
-            (self.roc, [each.curves.roc for each in traces], "both this class and another"),
-            (self.precision, [each.curves.precision_recall for each in traces], "this class"),
-        ):
-            if not any(len(x) for x, _ in lines):
-                plot.add_remark(f"Needs tested rows of\n{remark}" if traces else "Tick a run below")
+        if not any(len(trace.curves.roc[0]) for trace in traces):
+            self.roc.add_remark(_why_empty(traces, "both this class and another"))
+        if not any(len(trace.curves.precision_recall[0]) for trace in traces):
+            self.precision.add_remark(_why_empty(traces, "this class"))
 
-    def mark(self, sweep: Sweep, step: int) -> None:
-        """Show where the selected run stands at a threshold."""
-        recall = sweep.sensitivity[step]
-        points = (
-            (1 - sweep.specificity[step], recall),
-            (recall, sweep.positive_predictive_value[step]),
-        )
-        for mark, point in zip(self._marks, points, strict=True):
-            mark.setData(pos=[] if np.isnan(point).any() else [point])
+    def mark(self, point: OperatingPoint) -> None:
+        """Show where the selected run stands, by its own decisions or at a threshold."""
+        on_roc = point.false_positive_rate, point.sensitivity
+        on_precision_recall = point.sensitivity, point.positive_predictive_value
+        for mark, place in zip(self._marks, (on_roc, on_precision_recall), strict=True):
+            mark.setData(pos=[] if np.isnan(place).any() else [place])
 
     def _add(self, trace: Trace) -> None:
         width = 2.5 if trace.selected else 1.3
@@ -97,3 +99,11 @@ class CurvePlots(QWidget):
             mark.setBrush(tone)
             mark.setPen(colour("text"), width=1.5)
             plot.addItem(mark)
+
+
+def _why_empty(traces: list[Trace], needed: str) -> str:
+    if not traces:
+        return "Tick a run below"
+    if all(trace.curves.withheld for trace in traces):
+        return "Withheld: biased by\nleaving one out"
+    return f"Needs tested rows of\n{needed}"

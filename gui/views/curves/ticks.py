@@ -11,6 +11,8 @@ from fitbench.gui.widgets.grid import GridView
 
 
 class RunTicks(GridView):
+    """Remembers which runs are unticked, and emits `changed` when the user ticks one."""
+
     changed = Signal()
     elastic = True
 
@@ -22,13 +24,16 @@ class RunTicks(GridView):
         self.cells.toggled.connect(self._toggle)
 
     def is_ticked(self, row: int) -> bool:
+        """Whether the run in this row is to be drawn."""
         return self._runs[row]() not in self._unticked
 
     def show_runs(self, grid: Grid, runs: list[Result], colours: list[QColor]) -> None:
+        """Show the grid, whose rows are these runs, each with its colour."""
         self._runs = [*map(ref, runs)]
         self.show_grid(grid, swatch=lambda row, column: None if column else colours[row])
 
     def _toggle(self, row: int) -> None:
-        if run := self._runs[row]():
+        run = self._runs[row]()
+        if run is not None:
             self._unticked ^= {run}
             self.changed.emit()

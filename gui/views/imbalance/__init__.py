@@ -19,7 +19,17 @@ from fitbench.gui.theme import class_colour, colour
 from fitbench.gui.views.base import RunView
 from fitbench.gui.views.curves.plots import UnitPlot
 from fitbench.gui.views.imbalance.placement import Placement
-from fitbench.gui.widgets.basic import STRETCH, Card, ElidedLabel, button, column, panel, row, split
+from fitbench.gui.widgets.basic import (
+    STRETCH,
+    Card,
+    ElidedLabel,
+    button,
+    column,
+    label,
+    panel,
+    row,
+    split,
+)
 from fitbench.gui.widgets.figure import figure_tools
 from fitbench.gui.widgets.grid import GridView
 from fitbench.gui.widgets.scatter import AxesChoice, sample_note
@@ -38,7 +48,9 @@ class ImbalanceView(RunView):
         self._table.elastic = True
         help = "Run this recipe with no resampling, O-D, SMOTE and ASMO, on the same folds"
         experiment = button("Run none, O-D, SMOTE and ASMO", self._experiment, help, "primary")
-        self._scores = Card("The rare class", self._table, *self._table.tools())
+        self._withheld = label("", "muted", wrap=True)
+        scores = column((self._table, 1), self._withheld)
+        self._scores = Card("The rare class", scores, *self._table.tools())
         top = panel(row(*((side, 1) for side in self._sides)))
         bottom = panel(
             row((Card("ROC", self._roc, *figure_tools(self._roc)), 2), (self._scores, 3))
@@ -75,6 +87,8 @@ class ImbalanceView(RunView):
             [title, *figures] for title, (_, figures) in zip(titles, rivals.values(), strict=True)
         ]
         grid = Grid("The rare class", ["Run", *(each.title for each in RARE_MEASURES)], rows)
+        self._withheld.setText(result.scores.areas_withheld)
+        self._withheld.setVisible(bool(result.scores.areas_withheld))
         self._table.show_grid(
             grid, swatch=lambda row, column: None if column else class_colour(row)
         )
