@@ -42,7 +42,7 @@ def unlabelled_figure(result: Result) -> Figure | None:
             return Figure(
                 "Rows with no class",
                 percent(count / len(table)),
-                f"{count:,} of {len(table):,} rows\nare left out",
+                f"{count:,} of {len(table):,}\nare left out",
                 f"Most rows of {table.name} have no class: {count:,} of {len(table):,} have no "
                 f"value for “{table.class_attribute.name}”. The scores rest on the others alone.",
             )
@@ -79,7 +79,7 @@ def _baseline_cost(result: Result) -> Figure:
     return Figure(
         "Baseline cost",
         fixed(result.best_constant.total_cost, 1),
-        f"best constant answer:\n{result.best_constant.in_words(result.labels)}",
+        f"best fixed answer:\n{result.best_constant.in_words(result.labels)}",
         "The least total cost of giving every tested row the same answer. A useful run costs less.",
     )
 

@@ -27,9 +27,7 @@ def interval_grids(result: Result) -> list[Grid]:
     scores, positive = result.scores, result.positive
     accuracy = (fixed(100 * each, 1) for each in (scores.accuracy, *accuracy_interval(result)))
     area = map(fixed, (scores.roc_area[positive], *roc_interval(result, positive)))
-    methods = ["Bootstrap by group"] * 2 if is_grouped(result) else ["Wilson", "DeLong"]
-    if variance_inflation(result) > 1:
-        methods = [f"{method} with Nadeau-Bengio correction" for method in methods]
+    methods = _methods(result)
     rows = [
         ["Accuracy (%)", *accuracy, methods[0]],
         [f"ROC area of {result.labels[positive]}", *area, methods[1]],
@@ -39,3 +37,14 @@ def interval_grids(result: Result) -> list[Grid]:
         reason = Grid("Areas Withheld", ["Reason"], [[scores.areas_withheld]])
         return [Grid("95% Intervals", header, rows[:1]), reason]
     return [Grid("95% Intervals", header, rows)]
+
+
+def _methods(result: Result) -> list[str]:
+    """The names of the methods for accuracy and for ROC area."""
+    is_corrected = variance_inflation(result) > 1
+    methods = ["Wilson", "DeLong and Newcombe" if is_corrected else "DeLong"]
+    if is_grouped(result):
+        methods = ["Bootstrap by group"] * 2
+    if is_corrected:
+        return [f"{method} with Nadeau-Bengio correction" for method in methods]
+    return methods

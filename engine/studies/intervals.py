@@ -1,6 +1,6 @@
 """95% intervals for a run's scores. They rest on distinct rows, so repeats never narrow them.
 
-benchmarks/coverage.py measures how often they hold the true score.
+benchmarks/interval_coverage.py measures how often they hold the true score.
 """
 
 import math
@@ -39,6 +39,20 @@ def wilson(rate: float, count: float) -> Interval:
     return Interval((centre - reach) / (1 + Z**2 / count), (centre + reach) / (1 + Z**2 / count))
 
 
+def newcombe(area: float, positives: float, negatives: float, inflation: float = 1.0) -> Interval:
+    """Newcombe's (2006) score interval for a ROC area, which needs only the sides' sizes.
+
+    It holds each area from which the one seen is within 1.96 of Hanley and McNeil's standard
+    errors. `inflation` multiplies their variance.
+    """
+    true = np.linspace(0, 1, 10_001)
+    others = (positives + negatives) / 2 - 1
+    shared = others * ((1 - true) / (2 - true) + true / (1 + true))
+    variance = true * (1 - true) * (1 + shared) / (positives * negatives)
+    held = np.append(true[(true - area) ** 2 <= Z**2 * inflation * variance], area)
+    return Interval(float(held.min()), float(held.max()))
+
+
 def has_intervals(result: Result) -> bool:
     """Not on the training set, whose scores estimate nothing about new rows."""
     return not isinstance(result.recipe.test, OnTraining)
@@ -57,11 +71,13 @@ def variance_inflation(result: Result) -> float:
     same rows again, and earn nothing. With one tested model, this is 1.
     """
     test = result.recipe.test
-    if isinstance(test, CrossValidation):
-        return 1 + test.folds / (test.folds - 1)
+    if not isinstance(test, CrossValidation | LeaveOneOut):
+        return 1.0
+    if is_grouped(result):
+        return 3.0  # the most that it can be: less covered too seldom with a few dozen groups
     if isinstance(test, LeaveOneOut):
         return 2.0  # the limit for many folds
-    return 1.0
+    return 1 + test.folds / (test.folds - 1)
 
 
 @per_run
@@ -85,8 +101,9 @@ def accuracy_interval(result: Result) -> Interval:
 
 @per_run
 def roc_interval(result: Result, label: int) -> Interval:
-    """DeLong's interval for one class's ROC area, or the groups' bootstrap if that is wider.
+    """DeLong's interval for one class's ROC area, widened to take in any others that apply.
 
+    Those are Newcombe's after cross-validation, and the bootstrap's for groups.
     Undefined if the area is withheld, a side has under two rows, or the placements do not vary.
     """
     if result.scores.areas_withheld or not has_intervals(result):
@@ -105,6 +122,10 @@ def roc_interval(result: Result, label: int) -> Interval:
     if reach < 1e-12:
         return UNDEFINED
     interval = Interval(area - reach, area + reach)
+    if inflation > 1:
+        # DeLong's variance collapses when a rare class's few rows tie, as in a small tree.
+        positives, negatives = (_effective_count(tested.rows, side) for side in sides)
+        interval = _widest(interval, newcombe(area, positives, negatives, inflation))
     if not is_grouped(result):
         return _widest(interval)
     # To first order, a resample moves the area as far as it moves both sides' placements.

@@ -62,7 +62,7 @@ def test_a_run_says_if_most_rows_have_no_class(unlabelled, is_told, in_test_file
         result = run(whole, recipe.changed(test=SuppliedFile()), tested=sparse)
     else:
         result = run(sparse, recipe)
-    assert (headline(result)[-1].detail == "80 of 100 rows\nare left out") == is_told
+    assert (headline(result)[-1].detail == "80 of 100\nare left out") == is_told
     for form in ("text", "html"):
         assert ("Rows with no class" in FORMATS[form]([result])) == is_told
 

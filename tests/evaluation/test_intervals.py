@@ -13,7 +13,7 @@ from fitbench.engine.metrics.predictions import Predictions
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.export import FORMATS
 from fitbench.engine.reports.record import record
-from fitbench.engine.studies.intervals import accuracy_interval, roc_interval
+from fitbench.engine.studies.intervals import accuracy_interval, newcombe, roc_interval
 
 seeds = st.integers(0, 10**6)
 
@@ -49,8 +49,24 @@ def test_cross_validation_has_nadeau_and_bengios_variance(folds, groups):
     split = as_split(random_result(0, rows=600, groups=groups))
     folded = replace(split, recipe=Recipe(test=CrossValidation(folds=folds)))
     widths = [np.ptp(np.reshape(both(each), (2, 2)), axis=1) for each in (folded, split)]
-    expected = (1 / folds + 1 / (folds - 1)) / (1 / folds)
-    assert (widths[0] / widths[1]) ** 2 == pytest.approx([expected] * 2, rel=0.02)
+    expected = (1 / folds + 1 / (folds - 1)) / (1 / folds) if groups is None else 3
+    accuracy, area = (widths[0] / widths[1]) ** 2
+    assert accuracy == pytest.approx(expected, rel=0.02)
+    assert expected <= area < 1.2 * expected  # Newcombe's interval adds a little
+
+
+def test_newcombes_interval_ends_where_the_area_seen_is_just_significant():
+    for true in newcombe(0.9, 20, 20):
+        first, second = true / (2 - true), 2 * true**2 / (1 + true)  # Hanley and McNeil's Q1, Q2
+        variance = (true * (1 - true) + 19 * (first + second - 2 * true**2)) / 400
+        assert abs(0.9 - true) / variance**0.5 == pytest.approx(1.96, abs=0.01)
+
+
+def test_a_rare_class_whose_rows_tie_gives_no_confident_area():
+    probability = np.array([0.05] * 270 + [0.3] * 20 + [0.05] * 10)
+    result = result_of([0] * 290 + [1] * 10, np.column_stack([1 - probability, probability]))
+    low, high = roc_interval(result, 1)
+    assert low < 0.3 < 0.65 < high
 
 
 @given(seeds, st.booleans())
@@ -112,7 +128,9 @@ def test_no_interval_is_claimed_for_an_area_without_spread(truth, share):
 def test_reports_give_the_intervals_except_on_the_training_set():
     result = random_result(1)
     low, high = roc_interval(result, result.positive)
-    assert f"{low:.3f}  {high:.3f}  DeLong with Nadeau-Bengio" in FORMATS["text"]([result])
+    assert f"{low:.3f}  {high:.3f}  DeLong and Newcombe with Nadeau-Bengio" in FORMATS["text"](
+        [result]
+    )
     assert f"{low:.3f},{high:.3f},DeLong" in FORMATS["csv"]([result])
     assert record(result)["positive_roc_interval"] == [low, high]
     on_training = replace(result, recipe=Recipe(test=OnTraining()))

@@ -43,7 +43,7 @@ class UnitPlot(Plot):
     def add_remark(self, text: str) -> None:
         """Write across the plot, to say why it is empty."""
         remark = pg.TextItem(text, colour("muted"), anchor=(0.5, 0.5))
-        remark.setPos(0.5, 0.7)
+        remark.setPos(0.45, 0.88)  # clear of the diagonal
         self.addItem(remark)
 
 

@@ -26,7 +26,7 @@ _NUDGES = {  # in widths of the plot
 }
 _NO_THRESHOLD = -1e-9  # the box's least value, which it shows in words
 _HINT = "Drag the line, or press ← and →, to try another threshold."
-_NEAREST = "No single threshold gives these. Drag the dashed line to try one."
+_NEAREST = "The dashed line is the nearest threshold. Drag it to try another."
 _OPTIMISTIC = "Optimistic: picked on these rows, it will do less well on new ones."
 
 

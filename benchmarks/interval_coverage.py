@@ -1,9 +1,10 @@
 """How often the 95% intervals of a cross-validation hold the true score.
 
-uv run benchmarks/coverage.py [TRIALS]
+uv run benchmarks/interval_coverage.py [TRIALS]
 
 Each trial draws a table, cross-validates a learner on it, and takes as true what the model from all
-its rows scores on new rows. It fails if any setting or learner is covered in under 93% of trials.
+its rows scores on new rows. It fails if any setting or learner is covered in under 93% of trials
+that have an interval.
 """
 
 import sys
@@ -106,7 +107,7 @@ def main(trials: int) -> int:
             by_setting[title] += outcomes
             by_learner[LEARNERS[kind].title] += outcomes
             by_learner["All"] += outcomes
-            print(title, kind, np.nanmean(outcomes, axis=0).round(2), file=sys.stderr)
+            print(f"{title}, {kind}:", np.nanmean(outcomes, axis=0).round(2), file=sys.stderr)
     by_learner["All"] = by_learner.pop("All")
     coverage = {name: np.nanmean(each, axis=0) for name, each in (by_setting | by_learner).items()}
     header = ["", "Accuracy", "ROC area", "Accuracy, unwidened", "ROC area, unwidened"]
@@ -116,4 +117,4 @@ def main(trials: int) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]) if len(sys.argv) > 1 else 75))
+    sys.exit(main(int(sys.argv[1]) if len(sys.argv) > 1 else 100))
