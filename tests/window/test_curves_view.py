@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton
 from results import result_of
 
+from fitbench.datasets import dataset
 from fitbench.engine.reports.curves import decisions_of
 from fitbench.engine.result import Result
 from fitbench.gui.views.curves.threshold import ThresholdCards
@@ -47,3 +48,20 @@ def test_the_threshold_starts_at_the_runs_own_decisions_and_returns_there(
     (reset,) = (each for each in cards.findChildren(QAbstractButton) if each.text() == "Reset")
     reset.click()
     assert (shown(cards), cards.box.text()) == ([OWN, "66.7%", "90.0%"], text)
+
+
+def test_each_view_of_areas_says_why_leave_one_out_has_none(user):
+    user.open(dataset("weather.numeric"))
+    user.go("Classify")
+    user.choose("Test by", "Leave-one-out")
+    user.click("Start")
+    user.go("Evaluate")
+    reason = user.state.selected.scores.areas_withheld
+    assert "one row at a time" in reason
+    for view in ("Summary", "Curves", "Imbalance"):
+        user.go(view)
+        assert reason in user.text()
+    user.go("Compare")
+    user.choose("Measure", "ROC area")
+    assert reason in user.text()
+    assert [row[1] for row in user.cells("Comparison")] == ["?", "?"]
