@@ -2,11 +2,14 @@ import csv
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from fitbench.datasets import dataset
+from fitbench.engine.cli.commands import run as run_command
 from fitbench.engine.cli.main import main
+from fitbench.engine.project import open_project
 
 IRIS = str(dataset("iris"))
 
@@ -112,3 +115,65 @@ def test_bad_input_gets_a_plain_message(capsys, arguments, message):
     printed = capsys.readouterr()
     assert message in printed.err
     assert not printed.out
+
+
+def test_a_bundled_name_stands_for_its_file_unless_there_is_such_a_file(
+    as_json, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    assert as_json("run", "iris", "--test", "iris")[0]["correct"] == 147
+    Path("iris").write_text("x,c\n1,a\n2,b\n")
+    assert as_json("describe", "iris")[0]["rows"] == 2
+
+
+@pytest.mark.parametrize("option", ["--output", "--save"])
+@pytest.mark.parametrize("name", ["no/such/folder", "protected", "."])
+def test_a_bad_destination_is_found_before_fitting(capsys, tmp_path, monkeypatch, option, name):
+    (tmp_path / "protected").touch(0o444)
+    monkeypatch.setattr(run_command, "run", lambda *_: pytest.fail("It fitted first."))
+    assert main(["run", IRIS, option, str(tmp_path / name)]) == 1
+    assert "Cannot write" in capsys.readouterr().err
+    assert [each.name for each in tmp_path.iterdir()] == ["protected"]
+
+
+def fail_on_labor(monkeypatch, error):
+    real = run_command.run
+
+    def run(source, *rest):
+        if "labor" in source.name:
+            raise error
+        return real(source, *rest)
+
+    monkeypatch.setattr(run_command, "run", run)
+
+
+@pytest.mark.parametrize("form", ["text", "csv", "json", "html"])
+def test_a_file_that_runs_out_of_memory_costs_the_others_nothing(
+    capsys, tmp_path, monkeypatch, form
+):
+    fail_on_labor(monkeypatch, MemoryError)
+    files, project = ["weather.nominal", "labor", "contact-lenses"], str(tmp_path / "p.fitbench")
+    assert main(["run", *files, "--save", project, "--format", form]) == 1
+    printed = capsys.readouterr()
+    assert "labor.arff: there is not enough memory" in printed.err
+    assert "weather.nominal" in printed.out and "contact-lenses" in printed.out
+    assert len(open_project(project).runs) == 2
+
+
+def test_a_batch_that_is_ended_midway_has_written_its_earlier_results(
+    capsys, tmp_path, monkeypatch
+):
+    fail_on_labor(monkeypatch, SystemExit)
+    with pytest.raises(SystemExit):
+        main(["run", "weather.nominal", "labor", "--save", str(tmp_path / "p.fitbench")])
+    assert "outlook" in capsys.readouterr().out
+    assert len(open_project(tmp_path / "p.fitbench").runs) == 1
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_standard_output_gets_a_plain_message():
+    command = [sys.executable, "-m", "fitbench.gui.entry", "describe", IRIS]
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    message = "fitbench: Cannot write to standard output: No space left on device.\n"
+    assert (done.returncode, done.stderr) == (1, message)

@@ -6,13 +6,15 @@ from fitbench.engine.cli.options import read_options
 from fitbench.engine.cli.output import tell, terminal_progress
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.files import read_table
+from fitbench.engine.data.origin import read_source
 from fitbench.engine.data.table import Table
 from fitbench.engine.result import Result
 
 
 def read_data(path: str, options: Namespace) -> Table:
     """A data file, read as the options say. Its notes go to standard error."""
-    table = read_table(path, read_options(options), terminal_progress())
+    read = read_source if options.save else read_table  # only a project needs the checksum
+    table = read(path, read_options(options), terminal_progress())
     tell(*table.notes)
     return table
 

@@ -1,7 +1,5 @@
 """From the words typed to a command, and from its failure to a plain message."""
 
-import io
-import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from importlib import import_module
@@ -9,20 +7,23 @@ from importlib.metadata import version
 
 from fitbench.engine.cli.names import COMMANDS
 from fitbench.engine.cli.options import unset_options
-from fitbench.engine.cli.output import check_destinations, complain
+from fitbench.engine.cli.output import check_destinations, complain, standard_output
+from fitbench.engine.core.drafts import remove_stray_drafts
 from fitbench.engine.core.errors import InputError
 
 
 def main(arguments: Sequence[str]) -> int:
     """Carry out a command, such as `["run", "iris"]`, and give its exit status."""
-    options = parser().parse_args(arguments)
+    remove_stray_drafts()
     try:
+        with standard_output():  # for --help
+            options = parser().parse_args(arguments)
         check_destinations(options)
         return options.perform(options)
     except (InputError, MemoryError) as error:
         complain(error)
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        sys.stdout = io.StringIO()
+        pass
     return 1
 
 

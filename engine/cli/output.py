@@ -1,15 +1,18 @@
 """What commands print: results to `--output` or standard output, the rest to standard error."""
 
+import io
 import json
 import sys
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from fitbench.engine.cli.options import flag
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.progress import Progress, silent
-from fitbench.engine.core.saving import write_text
+from fitbench.engine.core.saving import check_writable, write_text
 from fitbench.engine.data.files import Ambiguous
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.export import FORMATS
@@ -24,9 +27,27 @@ def write(text: str, options: Namespace) -> None:
     """Write a command's result to `--output`, or else to standard output."""
     if options.output:
         write_text(options.output, text)
+    elif sys.stdout is None:
+        raise InputError("Standard output is closed. Name a file with --output.")
     else:
-        sys.stdout.buffer.write(text.encode())
-        sys.stdout.flush()
+        with standard_output():
+            sys.stdout.buffer.write(text.encode())
+
+
+@contextmanager
+def standard_output() -> Iterator[None]:
+    """Flush what is printed inside, and turn a failure, as on a full disk, into a plain message."""
+    try:
+        try:
+            yield
+        finally:
+            if sys.stdout:  # None if it was closed at the start
+                sys.stdout.flush()
+    except OSError as error:
+        sys.stdout = io.TextIOWrapper(io.BytesIO())  # or Python tries again as it exits
+        if isinstance(error, BrokenPipeError):
+            raise
+        raise InputError(f"Cannot write to standard output: {error.strerror}.") from error
 
 
 def write_reports(load_seconds: dict[Result, float], options: Namespace) -> None:
@@ -48,8 +69,12 @@ def json_line(path: str, fields: dict[str, Any]) -> str:
 
 def tell(*lines: str) -> None:
     """Print notes to standard error, in place of the line of progress."""
-    sys.stderr.write(_CLEAR_LINE * sys.stderr.isatty() + "".join(f"{line}\n" for line in lines))
-    sys.stderr.flush()
+    start = _CLEAR_LINE if sys.stderr.isatty() else ""
+    try:
+        sys.stderr.write(start + "".join(f"{line}\n" for line in lines))
+        sys.stderr.flush()
+    except OSError:  # a note that cannot be printed must not cost the results
+        sys.stderr = io.StringIO()
 
 
 def complain(error: InputError | MemoryError, path: str = "") -> None:
@@ -72,7 +97,7 @@ def terminal_progress() -> Progress:
 
 
 def check_destinations(options: Namespace) -> None:
-    """Before any work, refuse a `--save` or `--output` that would overwrite an input."""
+    """Before any work, refuse a `--save` or `--output` that is an input, or cannot be written."""
     inputs = [*(options.files or ()), options.test, options.project]
     if options.recipe:
         inputs.append(getattr(Recipe.read(options.recipe).test, "path", None))
@@ -85,4 +110,5 @@ def check_destinations(options: Namespace) -> None:
             continue
         if Path(path).resolve() in taken:
             raise InputError(f"{flag(key)} would overwrite the data in {path}. Name another file.")
+        check_writable(path)
         taken.add(Path(path).resolve())

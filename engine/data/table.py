@@ -53,6 +53,8 @@ class Reading:
     separator: str = ""
     has_header: bool = True
     is_declared: bool = False  # the file declares its attributes, as ARFF does
+    full_path: str = ""  # `path` is as typed, so it may depend on the working folder
+    checksum: str = ""  # of the file when it was read; "" if none was taken
 
 
 @dataclass(frozen=True, eq=False)

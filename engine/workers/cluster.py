@@ -1,5 +1,6 @@
 """Jobs on a Dask scheduler. This needs the extra `cluster`."""
 
+import time
 import warnings
 from collections.abc import Sequence
 from concurrent.futures import CancelledError
@@ -11,6 +12,8 @@ from fitbench.engine.data.table import Table
 from fitbench.engine.workers.jobs import Job, Report, Workers, gather
 
 PATIENCE = 4  # seconds, for the scheduler and then for its first worker
+RESTART_SECONDS = 10  # for a worker to come back after the last one has died
+_ROLL_CALL_SECONDS = 0.5
 
 
 class Cluster(Workers):
@@ -29,11 +32,6 @@ class Cluster(Workers):
                 'A cluster needs Dask. Install Fitbench with its extra "cluster".'
             ) from None
 
-        def watch(done: int) -> None:
-            report(done)
-            if self._client.status != "running":
-                raise ConnectionError
-
         try:
             report(0)
             if self._client is None:
@@ -42,7 +40,7 @@ class Cluster(Workers):
                 )
             self._client.wait_for_workers(1, timeout=PATIENCE)
             shared = [tuple(map(self._share, job)) for job in jobs]
-            return gather(self._client.get_executor(pure=False), shared, watch)
+            return gather(self._client.get_executor(pure=False), shared, self._watching(report))
         except (OSError, ValueError, CancelledError, distributed.KilledWorker) as error:
             if isinstance(error, ValueError) and self._client is not None:
                 raise  # from a job, not from the address
@@ -57,6 +55,26 @@ class Cluster(Workers):
         client, self._client = self._client, None
         if client is not None:
             client.close(timeout=1)
+
+    def _watching(self, report: Report) -> Report:
+        """The report, which also ends the wait once the scheduler or every worker is gone."""
+        last_asked = last_seen = time.monotonic()
+
+        def watch(done: int) -> None:
+            nonlocal last_asked, last_seen
+            report(done)
+            if self._client.status != "running":
+                raise ConnectionError
+            now = time.monotonic()
+            if now - last_asked < _ROLL_CALL_SECONDS:
+                return
+            last_asked = now
+            if self._client.nthreads():
+                last_seen = now
+            elif now - last_seen > RESTART_SECONDS:  # the scheduler itself would wait for ever
+                raise ConnectionError
+
+        return watch
 
     def _share(self, argument: Any) -> Any:
         """Sent once, as a task: unlike scattered data, that outlives the worker that holds it."""

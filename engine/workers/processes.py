@@ -41,7 +41,7 @@ class Processes(Workers):
     ) -> None:
         self.count = count
         self._load, self._load_later = load, load_later
-        self._folder = tempfile.TemporaryDirectory(prefix="fitbench-", ignore_cleanup_errors=True)
+        self._folder: tempfile.TemporaryDirectory[str] | None = None  # for the shared tables
         self._shared: weakref.WeakKeyDictionary[Table, _SharedTable] = weakref.WeakKeyDictionary()
         self._lifeline, self._held_end = Pipe(duplex=False)
         self._lock = threading.RLock()  # the window warms up while a task may be restarting
@@ -55,8 +55,12 @@ class Processes(Workers):
                 self._executor.submit(load)
 
     def run(self, jobs: Sequence[Job], report: Report) -> list[Any]:
+        if self._has_lost_its_folder():
+            self._restart()
         try:
-            shared = [tuple(map(self._share, job)) for job in jobs]
+            tables = {each for job in jobs for each in job if isinstance(each, Table)}
+            sent = {id(table): self._share(table) for table in tables}
+            shared = [tuple(sent.get(id(each), each) for each in job) for job in jobs]
             return gather(self._executor, shared, report, cancel=False)
         except BaseException as error:
             self._restart()
@@ -69,13 +73,19 @@ class Processes(Workers):
 
     def close(self) -> None:
         self._executor.shutdown(kill_workers=True)
-        self._folder.cleanup()
+        if self._folder:
+            self._folder.cleanup()
+
+    def _has_lost_its_folder(self) -> bool:
+        return self._folder is not None and not Path(self._folder.name).is_dir()
 
     def _start(self) -> None:
+        if self._folder is None or self._has_lost_its_folder():
+            self._folder = _temporary_folder()
         self._executor = ProcessPoolExecutor(
             self.count,
             initializer=_start_worker,
-            initargs=(self._lifeline, self._folder.name, self._load_later),
+            initargs=(self._lifeline, self._folder and self._folder.name, self._load_later),
             env=ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"},  # a sorted table is no leak
         )
         self.warm_up(self._load)
@@ -85,12 +95,23 @@ class Processes(Workers):
             self._executor.shutdown(wait=False, kill_workers=True)
             self._start()
 
-    def _share(self, argument: Any) -> Any:
-        if not isinstance(argument, Table):
-            return argument
-        if argument not in self._shared:
-            self._shared[argument] = _SharedTable(argument, self._folder.name)
-        return self._shared[argument]
+    def _share(self, table: Table) -> "_SharedTable | Table":
+        """A table is written once for all jobs. If it cannot be, each job carries a copy."""
+        if self._folder is None:
+            return table
+        if table not in self._shared or not self._shared[table].is_whole():
+            try:
+                self._shared[table] = _SharedTable(table, self._folder.name)
+            except OSError:
+                return table
+        return self._shared[table]
+
+
+def _temporary_folder() -> "tempfile.TemporaryDirectory[str] | None":
+    try:
+        return tempfile.TemporaryDirectory(prefix="fitbench-", ignore_cleanup_errors=True)
+    except OSError:
+        return None
 
 
 class _SharedTable:
@@ -102,6 +123,10 @@ class _SharedTable:
         np.save(self.folder / "values.npy", table.values)
         (self.folder / "rest").write_bytes(pickle.dumps(replace(table, values=np.empty((0, 0)))))
 
+    def is_whole(self) -> bool:
+        """False if something, such as a cleaner of old temporary files, has removed a part."""
+        return (self.folder / "values.npy").exists() and (self.folder / "rest").exists()
+
     def __reduce__(self) -> tuple[Any, ...]:
         return _mapped_table, (self.folder,)
 
@@ -112,11 +137,12 @@ def _mapped_table(folder: Path) -> Table:
     return replace(pickle.loads((folder / "rest").read_bytes()), values=values)
 
 
-def _start_worker(lifeline: Any, folder: str, load_later: Loader) -> None:
+def _start_worker(lifeline: Any, folder: str | None, load_later: Loader) -> None:
     def end_with_the_window() -> None:
         with suppress(EOFError, OSError):
             lifeline.recv()
-        shutil.rmtree(folder, ignore_errors=True)
+        if folder:
+            shutil.rmtree(folder, ignore_errors=True)
         os._exit(0)
 
     threading.Thread(target=end_with_the_window, daemon=True).start()

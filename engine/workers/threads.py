@@ -17,5 +17,8 @@ class Threads(Workers):
         executor = ThreadPoolExecutor(self.count)
         try:
             return gather(executor, jobs, report)
+        except MemoryError:
+            executor.shutdown()  # the next jobs need the memory that those still running hold
+            raise
         finally:
             executor.shutdown(wait=False)

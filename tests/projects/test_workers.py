@@ -1,9 +1,13 @@
+import errno
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
+from contextlib import closing
 
 import numpy as np
 import psutil
@@ -49,7 +53,7 @@ def scheduler(tmp_path):
             process.wait()
 
 
-def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(scheduler):
+def test_a_cluster_gives_the_local_results_until_its_last_worker_dies(scheduler, monkeypatch):
     (address, workers), recipe = scheduler, Recipe(test=CrossValidation(repeats=5))
     cluster, expected = Cluster(address), run(CREDIT, recipe).predictions.shares
 
@@ -62,6 +66,9 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(scheduler)
         assert np.array_equal(run(CREDIT, recipe, cluster).predictions.shares, expected)
         assert np.array_equal(run(CREDIT, recipe, cluster, kill_one).predictions.shares, expected)
         assert workers[0].wait(5)
+        monkeypatch.setattr("fitbench.engine.workers.cluster.RESTART_SECONDS", 0.1)
+        with pytest.raises(InputError, match="lost them"):
+            cluster.run([(os._exit, 9), (time.sleep, 60)], lambda done: None)
     finally:
         cluster.close()
 
@@ -81,6 +88,27 @@ def test_a_killed_worker_fails_its_run_and_the_next_one_works():
         assert run(CREDIT, Recipe(), workers).scores.correct == 705
     finally:
         workers.close()
+
+
+def test_processes_do_without_a_temporary_folder(tmp_path, monkeypatch):
+    def rows():
+        return workers.run([(len, CREDIT)] * 2, lambda done: None)
+
+    def disk_full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    folder = tmp_path / "temp"
+    folder.mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    with closing(Processes(1)) as workers:
+        with monkeypatch.context() as full:
+            full.setattr(np, "save", disk_full)
+            assert rows() == [1000, 1000]
+        assert rows() == [1000, 1000]
+        next(folder.rglob("values.npy")).unlink()
+        assert rows() == [1000, 1000]
+        shutil.rmtree(folder)
+        assert rows() == [1000, 1000]
 
 
 OWNER = """

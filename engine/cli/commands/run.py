@@ -1,9 +1,11 @@
 """Train and test, with one report for each file."""
 
+import gc
 import time
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 
+from fitbench.engine.cli.batch import Batch
 from fitbench.engine.cli.inputs import read_data
 from fitbench.engine.cli.names import data_file
 from fitbench.engine.cli.options import (
@@ -19,12 +21,10 @@ from fitbench.engine.cli.output import (
     complain,
     tell,
     terminal_progress,
-    write_reports,
 )
 from fitbench.engine.core.compiling import TINY_CELLS
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.data.table import Table
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.result import Result
 from fitbench.engine.runner import run
@@ -43,26 +43,30 @@ def add_options(command: ArgumentParser) -> None:
 def perform(options: Namespace) -> int:
     """Run the recipe on each file. One bad file does not cost the others their reports."""
     recipe = recipe_from(options)
-    load_seconds: dict[Result, float] = {}
+    batch = Batch(options)
+    failures = 0
     with closing(workers_from(options)) as workers:
         for path in options.files:
+            if failures:
+                gc.collect()  # a failed run's tables hang on in its traceback
             try:
-                started = time.perf_counter()
-                source = read_data(path, options)
-                seconds = time.perf_counter() - started
-                load_seconds[_run_on(source, recipe, workers)] = seconds
+                result, load_seconds = _run_on(path, recipe, workers, options)
             except (InputError, MemoryError) as error:
                 complain(error, path if len(options.files) > 1 else "")
-    if load_seconds:
-        try:
-            write_reports(load_seconds, options)
-        finally:  # a report that cannot be printed does not cost the project too
-            if options.save:
-                _save(tuple(load_seconds), recipe, options.save)
-    return int(len(load_seconds) < len(options.files))
+                failures += 1
+            else:
+                batch.add(result, load_seconds)
+    batch.write()
+    return 1 if failures else 0
 
 
-def _run_on(source: Table, recipe: Recipe, workers: Workers) -> Result:
+def _run_on(
+    path: str, recipe: Recipe, workers: Workers, options: Namespace
+) -> tuple[Result, float]:
+    """A file's run, and the seconds that reading the file took."""
+    started = time.perf_counter()
+    source = read_data(path, options)
+    load_seconds = time.perf_counter() - started
     caution = recipe.learner.caution(Sample.of(recipe.preparation.apply(source)))
     if caution:
         tell(caution.message)
@@ -70,10 +74,4 @@ def _run_on(source: Table, recipe: Recipe, workers: Workers) -> Result:
         recipe.warm_up()  # loading libraries is not part of the time reported
     result = run(source, recipe, workers, terminal_progress())
     tell(*(note for note in result.notes if note not in source.notes))
-    return result
-
-
-def _save(results: tuple[Result, ...], recipe: Recipe, path: str) -> None:
-    from fitbench.engine.project import Project, save_project
-
-    save_project(Project(results[-1].source, results[-1].table, recipe, results), path)
+    return result, load_seconds
