@@ -72,8 +72,7 @@ def main(path: Path, folder: Path) -> None:
     user.pause(8)  # while a user finds the file, the workers warm up
 
     def save() -> None:
-        window.projects.path = project
-        window.projects.save()
+        window.projects.save_as(project)
 
     def cancel() -> None:
         """Until the next task in the queue has run, which is when the workers have been stopped."""

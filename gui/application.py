@@ -15,14 +15,15 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from fitbench.engine.cli.names import data_file
+from fitbench.engine.core.drafts import private_folder
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.result import current_versions
-from fitbench.gui.projects import private_folder
 from fitbench.gui.tabs.evaluate import VIEWS
 from fitbench.gui.window import TABS, Window
 
 
 def launch(path: str | None = None) -> int:
+    """Open the window, with this file if one is named, and give the exit status once it closes."""
     window = start()
     if path:
         window.opener.open(Path(data_file(path)))
@@ -30,6 +31,7 @@ def launch(path: str | None = None) -> int:
 
 
 def start() -> Window:
+    """Set Qt up, and show the window."""
     application = QApplication(sys.argv[:1])
     application.setOrganizationName("Fitbench")
     application.setApplicationName("Fitbench")
@@ -46,7 +48,7 @@ def start() -> Window:
 def _get_ready(window: Window) -> None:
     """While the user finds a file, start the workers and load what the views need."""
     pages = [name.partition(":")[0] for name in (*TABS.values(), *VIEWS.values())]
-    libraries = "fitbench.engine.data.files.sheets", "scipy.special"
+    libraries = "fitbench.engine.data.files.sheets", "scipy.special", "fitbench.engine.project"
     Thread(target=lambda: [*map(import_module, (*pages, *libraries))], daemon=True).start()
     window.state.workers.warm_up(window.state.recipe.warm_up)
 
@@ -68,16 +70,16 @@ def collect_garbage_in_this_thread(application: QApplication) -> None:
 def show_fault(
     window: Window, kind: type[BaseException], error: BaseException, trace: TracebackType | None
 ) -> None:
+    """Show an error that nothing caught. One that is no fault of the input is logged too."""
     if isinstance(error, InputError):
         window.show_error(error)
         return
     details = "".join(traceback.format_exception(error))
     text = "Fitbench met an unexpected error. Your data and runs are unchanged."
-    with (
-        suppress(OSError),
-        (log := private_folder() / "errors.log").open("a", encoding="utf-8") as file,
-    ):
-        file.write(f"{datetime.now():%Y-%m-%d %H:%M:%S}, {current_versions()}\n{details}\n")
+    with suppress(OSError):
+        log = private_folder() / "errors.log"
+        with log.open("a", encoding="utf-8") as file:
+            file.write(f"{datetime.now():%Y-%m-%d %H:%M:%S}, {current_versions()}\n{details}\n")
         text += f"\n\nThe details are in {log}."
     if window.findChild(QMessageBox, "fault"):
         return  # an error in painting comes again and again

@@ -9,6 +9,8 @@ from fitbench.gui.widgets.basic import STRETCH, Choice, ElidedLabel, label, row
 
 
 class DataBar(View):
+    """The table's name and size, and a box to choose its class."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state, state.data_changed)
         self._name, self._size = ElidedLabel(role="title"), label(role="muted")
@@ -22,7 +24,8 @@ class DataBar(View):
         return QSize(620, 34)
 
     def refresh(self) -> None:
-        if (table := self.state.table) is not None:
+        table = self.state.table
+        if table is not None:
             self._name.setText(table.name)
             self._size.setText(f"·  {counted(len(table), 'row')}  ·  class:")
             self.target.offer([each.name for each in table.attributes], table.class_index)

@@ -24,10 +24,8 @@ class _Page(QTextBrowser):
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         if kind != QTextDocument.ResourceType.ImageResource.value:
             return super().loadResource(kind, name)
-        image, ratio = (
-            QImage(str(FOLDER / "images" / QUrl(name).fileName())),
-            self.devicePixelRatio(),
-        )
+        image = QImage(str(FOLDER / "images" / QUrl(name).fileName()))
+        ratio = self.devicePixelRatio()
         image = image.scaledToWidth(
             round(_WIDEST_PICTURE * ratio), Qt.TransformationMode.SmoothTransformation
         )
@@ -36,6 +34,8 @@ class _Page(QTextBrowser):
 
 
 class Manual(QDialog):
+    """The manual's pages, with a list of contents beside them."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Fitbench manual")
@@ -70,13 +70,15 @@ class Manual(QDialog):
                 table.setFormat(style)
         block = document.begin().next()
         while block.isValid():
-            if (spacing := block.blockFormat()).headingLevel():
+            spacing = block.blockFormat()
+            if spacing.headingLevel():
                 spacing.setTopMargin(18)
                 QTextCursor(block).setBlockFormat(spacing)
             block = block.next()
 
 
 def show_about(parent: QWidget) -> None:
+    """Show the version, the licence and the credits."""
     text = (
         f"Fitbench {version('fitbench')}\n\nA workbench for classification, under the MIT licence. "
         "It is built on Qt (LGPL), pyqtgraph, NumPy, Numba and scikit-learn.\n\n"

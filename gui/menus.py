@@ -67,17 +67,19 @@ class Menus:
 
     def _file(self, menu: QMenu) -> None:
         opener = self._opener
+        self._need_data.append(_add(menu, "&New", self._projects.new, Key.New))
         _add(menu, "&Open…", opener.choose, Key.Open)
         recent, bundled = menu.addMenu("Open &recent"), menu.addMenu("Open &bundled data")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         for name in SUMMARIES:
             _add(bundled, name, partial(opener.open, dataset(name)))
+        self._need_data.append(_add(menu, "Re&load", opener.reload, "F5"))
         self._need_data.append(_add(menu, "&Import options…", opener.import_options))
         menu.addSeparator()
         projects = self._projects
         self._need_data += [
             _add(menu, "&Save project", projects.save, Key.Save),
-            _add(menu, "Save &project as…", partial(projects.save, ask=True), "Ctrl+Shift+S"),
+            _add(menu, "Save &project as…", projects.save_as, "Ctrl+Shift+S"),
             _add(menu, "Save &data as…", opener.save_data),
         ]
         menu.addSeparator()
@@ -107,7 +109,8 @@ class Menus:
     def _export_recipe(self) -> None:
         assert self._state.selected
         recipe = self._state.selected.recipe
-        if path := ask_to_save(self._window, "Export recipe", recipe.name, {".json": "Recipe"}):
+        path = ask_to_save(self._window, "Export recipe", recipe.name, {".json": "Recipe"})
+        if path:
             write_text(path, recipe.model_dump_json(indent=2) + "\n")
 
     def _copy_command(self) -> None:
@@ -127,10 +130,12 @@ class Menus:
             "A Dask scheduler's address, such as tcp://10.0.0.5:8786. Your data goes to that "
             "cluster.\nLeave it empty to work on this machine."
         )
-        current = str(QSettings().value("cluster", ""))
-        address, given = QInputDialog.getText(self._window, "Cluster", question, text=current)
+        # The last address is only offered: the data may be other data by now.
+        offered = self._state.cluster_address or str(QSettings().value("cluster", ""))
+        typed, given = QInputDialog.getText(self._window, "Cluster", question, text=offered)
         if given:
-            QSettings().setValue("cluster", address.strip())
+            QSettings().setValue("cluster", typed.strip())
+            self._state.use_cluster(typed.strip())
 
     def _edit(self, menu: QMenu) -> None:
         history = self._state.history
@@ -146,7 +151,8 @@ class Menus:
         _add(menu, "C&luster…", self._choose_cluster)
 
     def _start(self) -> None:
-        if isinstance(typing_in := self._window.focusWidget(), QAbstractSpinBox):
+        typing_in = self._window.focusWidget()
+        if isinstance(typing_in, QAbstractSpinBox):
             typing_in.interpretText()
         if self._tabs.currentIndex() == 0:
             self._state.page_wanted.emit("Classify")

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
 
 from fitbench.engine.core.numbers import fixed, percent
 from fitbench.engine.data.evaluation_methods import OnTraining
+from fitbench.engine.data.origin import source_file
 from fitbench.engine.reports.tables import run_information
 from fitbench.engine.result import Result
 from fitbench.gui.state import State
@@ -24,6 +25,8 @@ _FIGURE, _DETAIL = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 
 
 class RunList(QWidget):
+    """The runs, the newest first. The one selected here is shown in every view."""
+
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
@@ -36,13 +39,18 @@ class RunList(QWidget):
         delete_key.setContext(Qt.ShortcutContext.WidgetShortcut)
         self._empty = label("Each run that you start is listed here.", "muted", wrap=True)
         self._tools = (
-            link("Use settings", self._use_settings, "Put this run's settings back in the recipe"),
+            link("Use settings", self._use_settings, "Apply this run's recipe to the open data"),
             link("Delete", self._delete, "Remove this run from the list"),
         )
         tools = row(self._tools[0], STRETCH, self._tools[1], gap=0)
-        self.setLayout(column(Card("Runs", column(self._empty, (self.list, 1), tools))))
+        self._back = link(
+            "Go back to its data", self._use_data, "Open this run's own data, with its recipe"
+        )
+        parts = column(self._empty, (self.list, 1), column(row(self._back, STRETCH), tools, gap=0))
+        self.setLayout(column(Card("Runs", parts)))
         self.setFixedWidth(200)
         state.runs_changed.connect(self._refill)
+        state.data_changed.connect(self._refill)
         state.selection_changed.connect(self._show_selection)
         self._refill()
 
@@ -50,13 +58,15 @@ class RunList(QWidget):
         with QSignalBlocker(self.list):
             self.list.clear()
             for result in reversed(self._state.runs):
-                self.list.addItem(_item(result, self._state.title_of(result)))
+                self.list.addItem(_item(result, self._state))
         self._empty.setVisible(not self._state.runs)
         for tool in self._tools:
             tool.setVisible(bool(self._state.runs))
         self._show_selection()
 
     def _show_selection(self) -> None:
+        selected = self._state.selected
+        self._back.setVisible(selected is not None and not self._state.has_data_of(selected))
         newest_first = self._state.runs[::-1]
         if self._state.selected in newest_first:
             with QSignalBlocker(self.list):
@@ -67,17 +77,27 @@ class RunList(QWidget):
             self._state.use_settings_of(self._state.selected)
             self._state.page_wanted.emit("Classify")
 
+    def _use_data(self) -> None:
+        if self._state.selected:
+            self._state.use_data_of(self._state.selected)
+
     def _delete(self) -> None:
         if self._state.selected:
             self._state.delete(self._state.selected)
 
 
-def _item(result: Result, title: str) -> QListWidgetItem:
-    item, test = QListWidgetItem(title), result.recipe.test
+def _item(result: Result, state: State) -> QListWidgetItem:
+    item, test = QListWidgetItem(state.title_of(result)), result.recipe.test
     method = "optimistic" if isinstance(test, OnTraining) else test.summary
     cost = result.recipe.costs and f"TC {fixed(result.total_cost, 1)}"
     item.setData(_FIGURE, cost or percent(result.scores.accuracy))
-    item.setData(_DETAIL, f"{result.table.name} · {method.replace('cross-validation', 'CV')}")
+    name = result.table.name
+    is_of_open_file = state.source is not None and source_file(state.source) == source_file(
+        result.source
+    )
+    if is_of_open_file and not state.has_data_of(result):
+        name = f"other version of {name}"
+    item.setData(_DETAIL, f"{name} · {method.replace('cross-validation', 'CV')}")
     item.setToolTip(tooltip("\n".join(map(": ".join, run_information(result).rows))))
     item.setSizeHint(QSize(0, 46))
     return item
@@ -91,11 +111,9 @@ class _TwoLines(QStyledItemDelegate):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(colour("selection"))
             painter.drawRoundedRect(option.rect.adjusted(0, 1, 0, -1), 6, 6)
-        area, metrics, align = (
-            option.rect.adjusted(6, 5, -6, -5),
-            option.fontMetrics,
-            Qt.AlignmentFlag,
-        )
+        area = option.rect.adjusted(6, 5, -6, -5)
+        metrics = option.fontMetrics
+        align = Qt.AlignmentFlag
         room = area.width() - metrics.horizontalAdvance(index.data(_FIGURE)) - 6
         for text, width, place, tone in (
             (index.data(), room, align.AlignTop, "text"),

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.progress import Progress
+from fitbench.engine.data.origin import data_set_of
 from fitbench.engine.data.table import Table
 from fitbench.engine.filters.preparation import Preparation
 from fitbench.engine.recipe import Recipe
@@ -17,6 +18,7 @@ from fitbench.engine.result import Result, titles
 from fitbench.engine.runner import run
 from fitbench.engine.workers import Job, Workers, core_count, run_jobs
 from fitbench.engine.workers.cluster import Cluster
+from fitbench.gui.carrying import Data, carry_over, misfit_costs
 from fitbench.gui.tasks import OnFailure, Tasks
 from fitbench.gui.warming import load_all_learners
 
@@ -27,11 +29,14 @@ MAX_WORKERS = 8  # each holds a copy of the libraries
 
 
 class State(QObject):
+    """One window's work. Views change it through its methods, and follow it by its signals."""
+
     data_changed = Signal()
     recipe_changed = Signal()
     runs_changed = Signal()
     selection_changed = Signal()
     rows_changed = Signal()
+    cluster_changed = Signal()
     studied = Signal()  # a run has gained a graph or a table
     page_wanted = Signal(str)  # the title of a tab, or of a view within one
     part_wanted = Signal(str)  # of the recipe's form
@@ -53,6 +58,7 @@ class State(QObject):
 
     @cached_property
     def workers(self) -> "Processes":
+        """This machine's worker processes, started on first use."""
         from fitbench.engine.workers.processes import Processes
 
         return Processes(min(core_count(), MAX_WORKERS), self.recipe.warm_up, load_all_learners)
@@ -60,20 +66,49 @@ class State(QObject):
     @property
     def fold_workers(self) -> Workers:
         """The cluster, if one is set. What must answer at once stays with the local workers."""
-        address = str(QSettings().value("cluster", ""))
-        if address != self._cluster.address:
+        return self._cluster if self.cluster_address else self.workers
+
+    @property
+    def cluster_address(self) -> str:
+        """Where the folds, and so the data, are sent; "" for this machine."""
+        return self._cluster.address
+
+    def use_cluster(self, address: str) -> None:
+        """Send later work to this scheduler until the window closes; "" keeps it here."""
+        if address != self.cluster_address:
             old, self._cluster = self._cluster, Cluster(address)
             self.tasks.queue(lambda _: old.close(), lambda _: None)
-        return self._cluster if address else self.workers
+            self.cluster_changed.emit()
 
-    def set_data(self, source: Table, preparation: Preparation, table: Table) -> None:
-        """Undo brings the earlier data back if any work went into preparing it."""
+    @property
+    def data(self) -> Data:
+        """The open data. There must be some."""
+        assert self.source is not None and self.table is not None
+        return Data(self.source, self.recipe.preparation, self.table)
+
+    def has_data_of(self, result: Result) -> bool:
+        """Whether the open data is what this run was made from."""
+        return self.source is not None and data_set_of(self.source) == data_set_of(result.source)
+
+    def set_data(self, data: Data) -> None:
+        """Open other data. Undo brings the earlier data back if any work went into preparing it."""
         self.tasks.forget(self.history)
         if self.source is not None and self.recipe.preparation != Preparation():
-            self.history.push(_Step(f"Open {source.name}", self, source, preparation, table))
+            self.change_data(f"Open {data.source.name}", data)
         else:
             self.history.clear()
-            self._show_prepared(source, preparation, table)
+            self._show_prepared(data)
+
+    def change_data(self, action: str, data: Data) -> None:
+        """Replace the data, or how it is prepared, as one undoable step."""
+        self.history.push(_Step(action, self, data))
+
+    def note_misfits(self, misfits: Sequence[str]) -> None:
+        """Name the settings that were left out on coming to other data, if any were."""
+        if misfits:
+            self.noted.emit(
+                f"Left out, as not fitting {self.data.table.name}: {'; '.join(misfits)}."
+            )
 
     def prepare(
         self,
@@ -91,38 +126,59 @@ class State(QObject):
             (failed or self.tasks.failed.emit)(error)
 
         def accept(table: Table) -> None:
-            self.history.push(_Step(action, self, source, preparation, table))
+            self.change_data(action, Data(source, preparation, table))
             then()
 
         self.tasks.start(lambda _: preparation.apply(source), accept, refuse, self.history)
 
-    def _show_prepared(self, source: Table, preparation: Preparation, table: Table) -> None:
-        self.source, self.table, costs = source, table, self.recipe.costs
-        if costs and not costs.fits(table.class_attribute.labels):
-            costs = costs.changed(table=None)
-        self.edit_recipe(preparation=preparation, costs=costs)
+    def _show_prepared(self, data: Data) -> None:
+        self.source, self.table = data.source, data.table
+        self._take_recipe(self.recipe.changed(preparation=data.preparation))
         self.data_changed.emit()
 
+    def _take_recipe(self, recipe: Recipe) -> None:
+        assert self.table is not None
+        if recipe.costs and misfit_costs(recipe, self.table):
+            recipe = recipe.changed(costs=recipe.costs.changed(table=None))
+        self.edit_recipe(**dict(recipe))
+
     def edit_recipe(self, **values: Any) -> None:
+        """Change these fields of the recipe that the next run will use."""
         self.recipe = self.recipe.changed(**values)
         self.workers.warm_up(self.recipe.warm_up)
         self.recipe_changed.emit()
 
-    def use_settings_of(self, result: Result) -> None:
-        """Go back to a run's recipe, and to its data if other data is open."""
-        if result.source is not self.source:
-            self.set_data(result.source, result.recipe.preparation, result.table)
-        elif result.recipe.preparation != self.recipe.preparation:
-            self.history.push(
-                _Step("Use settings", self, result.source, result.recipe.preparation, result.table)
-            )
-        self.edit_recipe(**dict(result.recipe))
+    def use_settings_of(self, result: Result, recipe: Recipe | None = None) -> None:
+        """Apply a run's recipe, or a variant of it, to the open data, and say what does not fit."""
+        wanted, current = recipe or result.recipe, self.data
+        old = Data(result.source, result.recipe.preparation, result.table)
+
+        def take(carried: tuple[Data, list[str]]) -> None:
+            data, misfits = carried
+            if data.preparation != self.recipe.preparation:
+                self.change_data("Use settings", data)
+            self._take_recipe(wanted.changed(preparation=data.preparation))
+            self.note_misfits(misfits + misfit_costs(wanted, data.table))
+
+        if result.source is self.source:
+            self.tasks.forget(self.history)
+            take((old, []))
+        else:
+            self._take_recipe(wanted.changed(preparation=current.preparation))
+            self.tasks.start(lambda _: carry_over(old, current), take, owner=self.history)
+
+    def use_data_of(self, result: Result) -> None:
+        """Go back to the data that a run was made from, with its recipe, as one undoable step."""
+        data = Data(result.source, result.recipe.preparation, result.table)
+        self.change_data("Use a run's data", data)
+        self._take_recipe(result.recipe)
 
     def repeat(self, result: Result, **changes: Any) -> None:
-        """Take up a run's settings with some changes, and start."""
-        self.use_settings_of(result)
-        self.edit_recipe(**changes)
-        self.start(like=result)
+        """Start a run again on its own data, with some changes. The open data is never replaced."""
+        recipe = result.recipe.changed(**changes)
+        if self.has_data_of(result):
+            self.use_settings_of(result, recipe)
+        self.start(recipe, like=result)
 
     def start(
         self,
@@ -147,6 +203,11 @@ class State(QObject):
             self.selected, self.rows = result, None
             self.runs_changed.emit()
             self.selection_changed.emit()
+            if like and not self.has_data_of(like):
+                self.noted.emit(
+                    "This run is on the data of the run that it repeats, not on the open data. "
+                    "Use settings, then Start, runs it on the open data."
+                )
             if then:
                 then(result)
 
@@ -159,6 +220,7 @@ class State(QObject):
             self.told.emit("Cancelled")
 
     def title_of(self, result: Result) -> str:
+        """A run's name in the list, numbered if an earlier run has it too."""
         return titles(self.runs).get(result, result.recipe.name)
 
     def study(
@@ -186,19 +248,33 @@ class State(QObject):
     def restore(self, source: Table, table: Table, recipe: Recipe, runs: Sequence[Result]) -> None:
         """Replace everything, as a project has it."""
         self.tasks.cancel()
-        self.runs, self.selected, self.rows = list(runs), runs[-1] if runs else None, None
+        self.runs, self.rows = list(runs), None
+        self.selected = runs[-1] if runs else None
         self.source, self.recipe = None, recipe
-        self.set_data(source, recipe.preparation, table)
+        self.set_data(Data(source, recipe.preparation, table))
+        self.runs_changed.emit()
+        self.selection_changed.emit()
+
+    def clear(self) -> None:
+        """Drop the data, the recipe, the runs and all work on them, beyond the reach of Undo."""
+        self.tasks.forget_all(lambda _: True)
+        self.history.clear()
+        self.source = self.table = None
+        self.recipe = Recipe()
+        self.runs, self.selected, self.rows = [], None, None
+        self.data_changed.emit()  # first, as it takes the views out of sight
+        self.recipe_changed.emit()
         self.runs_changed.emit()
         self.selection_changed.emit()
 
     def show_page(self, title: str) -> None:
-        """A tab, or one of the views in Evaluate."""
+        """Bring a tab forward, or one of the views in Evaluate."""
         if title not in ("Preprocess", "Classify"):
             self.page_wanted.emit("Evaluate")
         self.page_wanted.emit(title)
 
     def select(self, result: Result | None) -> None:
+        """Show this run in every view."""
         self.rows = self.rows if result is self.selected else None
         self.selected = result
         self.selection_changed.emit()
@@ -210,11 +286,13 @@ class State(QObject):
         self.show_page("Predictions")
 
     def delete(self, result: Result) -> None:
+        """Remove a run from the list, as an undoable step."""
         self.tasks.forget_all(lambda owner: isinstance(owner, tuple) and owner[0] is result)
         self.history.push(_Deletion(self, result))
         self.told.emit("Deleted the run. Ctrl+Z brings it back.")
 
     def close(self) -> None:
+        """Stop all work, and let the workers go."""
         self.tasks.close()
         self._cluster.close()
         if "workers" in vars(self):
@@ -224,18 +302,15 @@ class State(QObject):
 class _Step(QUndoCommand):
     """Undoing and redoing both exchange the state's data with the data kept here."""
 
-    def __init__(
-        self, text: str, state: State, source: Table, preparation: Preparation, table: Table
-    ) -> None:
+    def __init__(self, text: str, state: State, data: Data) -> None:
         super().__init__(text)
-        self._state, self._other = state, (source, preparation, table)
+        self._state, self._other = state, data
 
     def redo(self) -> None:
-        state = self._state
-        assert state.source is not None and state.table is not None
-        shown, self._other = self._other, (state.source, state.recipe.preparation, state.table)
+        state, shown = self._state, self._other
+        self._other = state.data
         state.tasks.forget(state.history)
-        state._show_prepared(*shown)
+        state._show_prepared(shown)
 
     def undo(self) -> None:
         self.redo()

@@ -1,4 +1,4 @@
-"""Progress, the time left, and Cancel."""
+"""The status bar."""
 
 import time
 
@@ -12,9 +12,11 @@ _STEPS = 1000
 
 
 class StatusBar(QStatusBar):
+    """Progress, the time left and Cancel; passing messages; and the cluster while one is in use."""
+
     def __init__(self, state: State) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._state, self._started, self._share = state, 0.0, 0.0
+        self._state, self._started, self._fraction = state, 0.0, 0.0
         self._activity, self._left = label(), label(role="muted")
         self._bar = QProgressBar(maximum=_STEPS, textVisible=False)
         self._bar.setAccessibleName("Progress")
@@ -24,12 +26,24 @@ class StatusBar(QStatusBar):
         self._strip.setContentsMargins(10, 0, 0, 0)
         self.addWidget(self._strip, 1)
         self._strip.hide()
+        self._address = label()
+        leave = link("Work here", lambda: state.use_cluster(""), "Run later work on this machine")
+        self._cluster = panel(row(self._address, leave, gap=10))
+        self._cluster.setContentsMargins(0, 0, 10, 0)
+        self.addPermanentWidget(self._cluster)
+        self._cluster.hide()
         self.setFixedHeight(28)
         self._appear = QTimer(self, singleShot=True, interval=80)  # quick work does not flicker
         self._appear.timeout.connect(self._strip.show)
         state.tasks.busy_changed.connect(self._show_busy)
         state.tasks.progressed.connect(self._show_progress)
         state.told.connect(self._tell)
+        state.cluster_changed.connect(self._show_cluster)
+
+    def _show_cluster(self) -> None:
+        address = self._state.cluster_address
+        self._address.setText(f"Runs send your data to the cluster at {address}")
+        self._cluster.setVisible(bool(address))
 
     def _tell(self, text: str) -> None:
         if not self._state.tasks.busy:  # a message would cover Cancel
@@ -38,25 +52,25 @@ class StatusBar(QStatusBar):
     def _show_busy(self, busy: bool) -> None:
         if busy:
             self.clearMessage()
-            self._share = 1
+            self._fraction = 1
             self._show_progress("Working", 0)
             self._appear.start()
         else:
             self._appear.stop()
         self._strip.hide()
 
-    def _show_progress(self, activity: str, share: float) -> None:
-        if share < self._share:  # the next task has begun
+    def _show_progress(self, activity: str, fraction: float) -> None:
+        if fraction < self._fraction:  # the next task has begun
             self._started = time.monotonic()
             self._left.clear()
         elapsed = time.monotonic() - self._started
-        if share > self._share and elapsed > 1:
-            left = elapsed * (1 - share) / share
+        if fraction > self._fraction and elapsed > 1:
+            left = elapsed * (1 - fraction) / fraction
             self._left.setText(
                 f"about {left / 60:.0f} min left"
                 if left > 90
                 else f"about {max(left, 1):.0f} s left"
             )
-        self._share = share
+        self._fraction = fraction
         self._activity.setText(activity)
-        self._bar.setValue(round(share * _STEPS))
+        self._bar.setValue(round(fraction * _STEPS))

@@ -29,7 +29,10 @@ class _Task:
 
 
 class Tasks(QObject):
-    """`done` and `failed` are called in the window's thread, and never after a cancel."""
+    """Runs work on other threads.
+
+    `done` and `failed` are called in the window's thread, and never after a cancel.
+    """
 
     progressed = Signal(str, float)
     busy_changed = Signal(bool)
@@ -45,10 +48,12 @@ class Tasks(QObject):
 
     @property
     def busy(self) -> bool:
+        """Whether any task is live that the user sees and can cancel."""
         return any(task.shown for task in self._live)
 
     @property
     def idle(self) -> bool:
+        """Whether no task at all is live, not even a quiet one."""
         return not self._live
 
     def queue(
@@ -90,18 +95,23 @@ class Tasks(QObject):
         self._submit(self._pool, task)
 
     def cancel(self) -> None:
+        """Drop the tasks that the user sees. Each stops when it next reports progress."""
         self._keep([task for task in self._live if not task.shown])
 
     def forget(self, owner: object) -> None:
+        """Drop this owner's tasks."""
         self._keep([task for task in self._live if task.owner is None or task.owner != owner])
 
     def forget_all(self, is_unwanted: Callable[[object], bool]) -> None:
+        """Drop the tasks of every owner that `is_unwanted` picks."""
         self._keep([task for task in self._live if not is_unwanted(task.owner)])
 
     def is_working_for(self, owner: object) -> bool:
+        """Whether this owner has a live task."""
         return any(task.owner == owner for task in self._live)
 
     def close(self) -> None:
+        """Drop all tasks, and wait for the one that uses the workers to stop."""
         self._keep([])
         self._queue.shutdown(cancel_futures=True)
         self._pool.shutdown(wait=False, cancel_futures=True)
@@ -117,10 +127,10 @@ class Tasks(QObject):
         executor.submit(self._perform, task)
 
     def _perform(self, task: _Task) -> None:
-        def progress(activity: str, share: float) -> None:
+        def progress(activity: str, fraction: float) -> None:
             if task not in self._live:
                 raise _CancelledError
-            self.progressed.emit(activity, share)
+            self.progressed.emit(activity, fraction)
 
         task.started = True
         try:

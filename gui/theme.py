@@ -40,18 +40,22 @@ _current: dict[str, str] = {}
 
 
 def colour(name: str) -> QColor:
+    """The current theme's colour for a purpose, such as "text" or "accent"."""
     return QColor(_current[name])
 
 
 def class_colour(label: int, opacity: float = 1.0) -> QColor:
+    """The colour of the class with this index, which is the same in every theme."""
     made = QColor(class_hex(label))
     made.setAlphaF(opacity)
     return made
 
 
-def blend(start: QColor, end: QColor, share: float) -> QColor:
+def blend(start: QColor, end: QColor, fraction: float) -> QColor:
+    """The colour that lies this fraction of the way from `start` to `end`."""
+
     def mixed(first: int, second: int) -> int:
-        return round(first + (second - first) * share)
+        return round(first + (second - first) * fraction)
 
     return QColor(
         mixed(start.red(), end.red()),
@@ -61,6 +65,7 @@ def blend(start: QColor, end: QColor, share: float) -> QColor:
 
 
 def apply_theme(theme: str) -> None:
+    """Give the whole program one of `THEMES`."""
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark

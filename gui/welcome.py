@@ -23,6 +23,8 @@ _COLUMNS = 3
 
 
 class Welcome(QWidget):
+    """A place to drop a file, and tiles for the recent files and the bundled sets."""
+
     def __init__(self, opener: Opener) -> None:
         super().__init__()
         self._opener = opener

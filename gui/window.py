@@ -6,7 +6,9 @@ from PySide6.QtCore import QByteArray, QSettings
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
+from fitbench.engine.core.drafts import remove_stray_drafts
 from fitbench.gui.databar import DataBar
+from fitbench.gui.freshness import ChangedFileNotice
 from fitbench.gui.menus import Menus
 from fitbench.gui.opening import Opener
 from fitbench.gui.projects import Projects
@@ -27,6 +29,8 @@ TABS = {
 
 
 class Window(QMainWindow):
+    """The welcome page until data is open, and then the list of runs beside the tabs."""
+
     def __init__(self) -> None:
         apply_theme(str(QSettings().value("theme", THEMES[0])))
         super().__init__()
@@ -34,6 +38,8 @@ class Window(QMainWindow):
         self.status, self.error, self.note = StatusBar(state), Notice(), Notice("note")
         self.projects, recovery = Projects(self, state), Notice("note")
         self.opener = Opener(self, state, self.error, self.projects.open)
+        self._no_backup = Notice()
+        changed_file = ChangedFileNotice(state, self.opener.reload)
         self.may_close = False
         runs = RunList(state)
         self.tabs = Pages(state, TABS, "main")
@@ -43,7 +49,9 @@ class Window(QMainWindow):
         self._pages.addWidget(panel(row(runs, (self.tabs, 1))))
         self._menus = Menus(self, state, self.tabs, self.opener, self.projects)
 
-        layout = column(recovery, self.error, self.note, (self._pages, 1), gap=4)
+        layout = column(
+            recovery, self._no_backup, changed_file, self.error, self.note, (self._pages, 1), gap=4
+        )
         layout.setContentsMargins(8, 0, 8, 0)
         self.setCentralWidget(panel(layout))
         self.setStatusBar(self.status)
@@ -51,7 +59,8 @@ class Window(QMainWindow):
         self.setWindowIcon(QIcon(str(resource("icon.svg"))))
         self.setAcceptDrops(True)
         self.resize(1280, 800)
-        if isinstance(geometry := QSettings().value("geometry"), QByteArray):
+        geometry = QSettings().value("geometry")
+        if isinstance(geometry, QByteArray):
             self.restoreGeometry(geometry)
 
         state.tasks.failed.connect(self.show_error)
@@ -59,21 +68,35 @@ class Window(QMainWindow):
         state.data_changed.connect(self._show_data)
         state.runs_changed.connect(self.error.hide)
         self.projects.changed.connect(self._show_title)
+        self.projects.backups.trouble.connect(self._show_backup_trouble)
         self.projects.offer_recovery(recovery)
+        state.tasks.compute(self, remove_stray_drafts, lambda _: None)
 
     def show_error(self, error: Exception) -> None:
+        """Show a message above the tabs, until it is dismissed or the work moves on."""
         self.error.say(error, ("Dismiss", self.error.hide))
 
     def _show_data(self) -> None:
         self.error.hide()
         self.note.hide()
-        self._pages.setCurrentIndex(1)
+        self._pages.setCurrentIndex(0 if self.state.table is None else 1)
+
+    def _show_backup_trouble(self, reason: str) -> None:
+        if reason:
+            text = f"No backup was made, so a crash would lose your unsaved work. {reason}"
+            self._no_backup.say(text, ("Save project", self.projects.save))
+        else:
+            self._no_backup.hide()
 
     def _show_title(self) -> None:
-        if (table := self.state.table) is not None:
-            name = self.projects.path.name if self.projects.path else table.name
-            self.setWindowTitle(f"{name.replace('[*]', '')}[*] – Fitbench")
-            self.setWindowModified(self.projects.has_unsaved_work)
+        table = self.state.table
+        if table is None:
+            self.setWindowModified(False)
+            self.setWindowTitle("Fitbench")
+            return
+        name = self.projects.path.name if self.projects.path else table.name
+        self.setWindowTitle(f"{name.replace('[*]', '')}[*] – Fitbench")
+        self.setWindowModified(self.projects.has_unsaved_work)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         urls = event.mimeData().urls()
@@ -88,7 +111,7 @@ class Window(QMainWindow):
             self.projects.when_safe(self._close_anyway)
             return
         QSettings().setValue("geometry", self.saveGeometry())
-        self.projects.close()
+        self.projects.backups.discard()
         self.state.close()
 
     def _close_anyway(self) -> None:

@@ -2,9 +2,9 @@ import pytest
 from driver import Driver
 from PySide6.QtCore import QSettings
 
+from fitbench.engine.core import drafts
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.workers.processes import Processes
-from fitbench.gui import projects
 from fitbench.gui.application import collect_garbage_in_this_thread
 from fitbench.gui.warming import load_all_learners
 from fitbench.gui.window import Window
@@ -26,14 +26,24 @@ def let_go(window):
     vars(window.state).pop("workers", None)
 
 
-@pytest.fixture
-def user(qtbot, workers, tmp_path, monkeypatch):
-    monkeypatch.setattr(projects, "user_state_path", lambda name: tmp_path / "state")
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
+def open_window(qtbot, workers):
     window = Window()
     window.state.workers = workers
     qtbot.addWidget(window, before_close_func=let_go)
     with qtbot.waitActive(window):
         window.show()
     return Driver(window, qtbot)
+
+
+@pytest.fixture
+def user(qtbot, workers, tmp_path, monkeypatch):
+    monkeypatch.setattr(drafts, "user_state_path", lambda name: tmp_path / "state")
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
+    return open_window(qtbot, workers)
+
+
+@pytest.fixture
+def another_user(user, qtbot, workers):
+    """Opens one more window, as a second start of the program would."""
+    return lambda: open_window(qtbot, workers)

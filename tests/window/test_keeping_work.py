@@ -1,14 +1,26 @@
 import random
 import shlex
+from unittest.mock import patch
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialog, QMessageBox, QSlider, QTabBar
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QInputDialog,
+    QMessageBox,
+    QSlider,
+    QTabBar,
+)
 
 from fitbench.datasets import dataset
 from fitbench.engine.cli.main import main
+from fitbench.engine.project import open_project
 from fitbench.gui.application import show_fault
-from fitbench.gui.window import Window
+from fitbench.gui.data_sets import DataSetsDialog
+from fitbench.gui.widgets import dialogs
 
 
 def test_closing_asks_about_unsaved_work(user, tmp_path):
@@ -23,9 +35,9 @@ def test_closing_asks_about_unsaved_work(user, tmp_path):
     assert (tmp_path / "work.fitbench").exists() and not user.window.isVisible()
 
 
-def test_work_is_offered_back_after_a_crash(user, tmp_path, workers):
+def test_work_is_offered_back_after_a_crash(user, another_user, tmp_path):
     user.run(dataset("iris"))
-    user.window.projects.back_up()
+    user.window.projects.backups.write()
     user.settle()
     (backup,) = (tmp_path / "state").glob("*.fitbench")
     assert backup.stat().st_mode & 0o077 == 0 or backup.drive
@@ -33,15 +45,155 @@ def test_work_is_offered_back_after_a_crash(user, tmp_path, workers):
         backup.read_bytes()
     )  # no window holds this one
 
-    later = Window()
-    later.state.workers = workers
-    user.qtbot.addWidget(later, before_close_func=lambda _: vars(later.state).pop("workers"))
-    later.may_close = True
-    later.show()
-    second = type(user)(later, user.qtbot)
-    second.click("Recover")
+    later = another_user()
+    later.click("Recover")
     assert later.state.selected.scores.correct == 144
-    assert later.projects.has_unsaved_work
+    assert later.window.projects.has_unsaved_work
+
+
+def test_a_failed_backup_stays_in_sight_until_the_work_is_safe(user, tmp_path):
+    (tmp_path / "state").rmdir()
+    (tmp_path / "state").write_text("a file where the folder should be")
+    user.run(dataset("weather.nominal"))
+    user.window.projects.backups.write()
+    user.click("Start")
+    user.open(dataset("contact-lenses"))
+    assert "No backup was made" in user.text()
+    (tmp_path / "state").unlink()
+    user.window.projects.backups.write()
+    user.settle()
+    assert "No backup was made" not in user.text()
+
+
+def save(user, path, entry="Save project"):
+    user.answer_file_dialog(path)
+    user.menu(entry)
+
+
+def data_in(path):
+    project = open_project(path)
+    return project.source.name, [run.source.name for run in project.runs]
+
+
+WEATHER, LENSES = "weather.nominal", "contact-lenses"
+
+
+def test_a_project_that_another_window_has_saved_is_not_replaced_unasked(
+    user, another_user, tmp_path
+):
+    path = tmp_path / "work.fitbench"
+    user.run(dataset("contact-lenses"))
+    save(user, path)
+    other = another_user()
+    other.run(path)
+    other.menu("Save project")
+    assert not QApplication.activeModalWidget()
+
+    user.menu("Save project")
+    assert "has changed since this window" in user.text()
+    user.click("Cancel")
+    user.menu("Save project")
+    user.answer_file_dialog(tmp_path / "mine.fitbench")
+    user.click("Save as…")
+    assert data_in(path) == (LENSES, [LENSES] * 2)
+    assert data_in(tmp_path / "mine.fitbench") == (LENSES, [LENSES])
+
+
+def test_a_project_that_a_command_has_saved_is_replaced_only_on_request(user, tmp_path):
+    path = tmp_path / "work.fitbench"
+    user.run(dataset("contact-lenses"))
+    save(user, path)
+    user.window.projects.save()
+    user.menu("Save project")  # the window's own saves, however close together, raise no alarm
+    assert not QApplication.activeModalWidget()
+    assert main(["run", "weather.nominal", "--save", str(path)]) == 0
+    user.menu("Save project")
+    assert data_in(path) == (WEATHER, [WEATHER])
+    user.click("Replace")
+    assert data_in(path) == (LENSES, [LENSES])
+
+
+def test_write_protected_files_are_kept(user, tmp_path):
+    user.run(dataset("contact-lenses"))
+    for entry, name in (
+        ("Save project", "work.fitbench"),
+        ("Save data as", "data.csv"),
+        ("Export report", "report.txt"),
+    ):
+        path = tmp_path / name
+        path.write_text("precious")
+        path.chmod(0o444)
+        with patch.object(dialogs, "_chosen_file", return_value=path):  # Qt asks about replacing
+            user.menu(entry)
+        assert f"{name}: it is write-protected" in user.text()
+        assert path.read_text() == "precious"
+    assert user.window.projects.has_unsaved_work
+
+
+def test_a_first_save_leaves_other_data_out_until_it_is_ticked(user, tmp_path):
+    path = tmp_path / "work.fitbench"
+    user.run(dataset("contact-lenses"))
+    user.run(dataset("weather.nominal"))
+    user.menu("Save project")
+    user.answer_file_dialog(path)
+    user.click("Save")
+    assert data_in(path) == (WEATHER, [WEATHER])
+    assert user.window.isWindowModified()
+
+    user.click("Start")
+    user.menu("Save project")
+    assert data_in(path) == (WEATHER, [WEATHER] * 2)
+
+    user.menu("New")
+    user.click("Save")
+    assert "will be lost" in user.text()
+    user.tick("Other data sets", "contact-lenses.arff (24 rows, 1 run)")
+    user.click("Save")
+    assert data_in(path) == (WEATHER, [LENSES, WEATHER, WEATHER])
+    assert user.state.table is None
+
+
+def test_undo_slips_no_other_data_into_a_project(user, tmp_path):
+    path = tmp_path / "work.fitbench"
+    user.run(dataset("contact-lenses"))
+    user.choose("Class", "age")
+    user.run(dataset("weather.nominal"))
+    user.find("Runs").setCurrentRow(1)
+    user.click("Delete")
+    save(user, path)
+    user.menu("Undo")  # the deleted run
+    user.menu("Save project")
+    user.click("Save")
+    assert data_in(path) == (WEATHER, [WEATHER])
+    user.menu("Undo")  # the other data
+    assert (user.state.table.name, user.window.projects.path) == (LENSES, None)
+
+
+def test_new_leaves_nothing_behind(user, tmp_path):
+    user.run(dataset("contact-lenses"))
+    user.type("Seed", "5")
+    user.choose("Class", "age")
+    user.go("Evaluate")
+    user.window.projects.backups.write()
+    user.menu("New")
+    user.click("Don't save")
+    assert "Bundled data sets" in user.text() and user.window.windowTitle() == "Fitbench"
+    assert not user.state.history.canUndo() and not [*tmp_path.glob("state/*.fitbench")]
+    user.run(dataset("weather.nominal"))
+    assert user.find("Seed").value() == 1
+    save(user, tmp_path / "work.fitbench")
+    assert data_in(tmp_path / "work.fitbench") == (WEATHER, [WEATHER])
+
+
+def test_a_cluster_is_shown_while_in_use_and_not_reused_by_the_next_start(user, another_user):
+    address = "tcp://127.0.0.1:1"
+    with patch.object(QInputDialog, "getText", return_value=(address, True)):
+        user.menu("Cluster")
+    assert address in user.text() and user.state.fold_workers.address == address
+    later = another_user()
+    assert address not in later.text() and later.state.fold_workers is later.state.workers
+    user.click("Work here")
+    assert address not in user.text() and user.state.fold_workers is user.state.workers
 
 
 def test_other_data_and_deleting_a_run_can_be_undone(user, tmp_path):
@@ -150,10 +302,11 @@ def walk(user, folder, seed, steps):
         )
 
     def save_and_reopen():
-        window.projects.path = folder / "walk.fitbench"
-        window.projects.save()
+        window.projects.save_as(folder / "walk.fitbench")
+        if window.findChild(DataSetsDialog):
+            user.click("Save")
         user.settle()
-        user.open(window.projects.path)
+        user.open(folder / "walk.fitbench")
 
     def select():
         user.find("Runs").setCurrentRow(chance.randrange(len(user.state.runs) + 1) - 1)
@@ -165,6 +318,7 @@ def walk(user, folder, seed, steps):
     anywhere = [press] * 8 + [choose] * 5 + [switch] * 7 + [slide]
     in_window = [
         load,
+        window.opener.reload,
         filter_rows,
         save_and_reopen,
         select,

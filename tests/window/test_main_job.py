@@ -54,7 +54,7 @@ def test_a_run_offers_its_settings_and_its_data(user):
     user.type("Seed", "5")
     user.run(dataset("weather.nominal"))
     user.find("Runs").setCurrentRow(1)
-    user.click("Use settings")
+    user.click("Go back to its data")
     assert (user.state.table, user.find("Seed").value()) == (first.table, 1)
     user.click("Delete")
     assert [each.table.name for each in user.state.runs] == ["weather.nominal"]

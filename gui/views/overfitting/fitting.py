@@ -109,8 +109,7 @@ class FittingCard(StudyCard):
             recipe = recipe_at(
                 self.result.recipe, axis.key, value := axis.values[point % len(axis.values)]
             )
-            self.state.use_settings_of(self.result)
-            self.state.edit_recipe(**dict(recipe))
+            self.state.use_settings_of(self.result, recipe)
             self.state.show_page("Classify")
             self.state.told.emit(f"{axis.title} is now {value:g}. Start tests it.")
 
