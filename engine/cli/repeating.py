@@ -15,7 +15,8 @@ def command_for(result: Result) -> str:
     words, options = ["fitbench", "run", reading.path], json.loads(reading.options)
     words += [f"--type={name}={kind}" for name, kind in options.pop("types", {}).items()]
     words += [f"{flag(key)}={value}" for key, value in options.items()]
-    if recipe := _changes(result.recipe):
+    recipe = _changes(result.recipe)
+    if recipe:
         words += ["--recipe", json.dumps(recipe, ensure_ascii=False, default=str)]
     return shlex.join(words)
 

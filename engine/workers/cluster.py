@@ -1,5 +1,6 @@
 """Jobs on a Dask scheduler. This needs the extra `cluster`."""
 
+import logging
 import time
 import warnings
 from collections.abc import Sequence
@@ -31,6 +32,8 @@ class Cluster(Workers):
             raise InputError(
                 'A cluster needs Dask. Install Fitbench with its extra "cluster".'
             ) from None
+        # It would print a traceback for the lost connection that is reported plainly below.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
 
         try:
             report(0)
