@@ -11,7 +11,7 @@ from statistics import mean
 from peers import CORES, print_header, print_row
 
 from fitbench.engine.data.files import read_table
-from fitbench.engine.learners import LEARNERS
+from fitbench.engine.meta.catalogue import LEARNERS
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.runner import run
 

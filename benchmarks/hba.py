@@ -16,13 +16,13 @@ from fitbench.engine.data.evaluation_methods import CrossValidation
 from fitbench.engine.data.files import read_table
 from fitbench.engine.data.table import Table
 from fitbench.engine.filters.preparation import Preparation
-from fitbench.engine.learners import LEARNERS
+from fitbench.engine.meta.catalogue import LEARNERS
 from fitbench.engine.meta.hba.settings import Hba
 from fitbench.engine.meta.hba.thresholds import Thresholds
 from fitbench.engine.metrics.costs import PRESETS, Costs
 from fitbench.engine.recipe import Recipe
-from fitbench.engine.reports.hba import rivals, share_by_spheres
 from fitbench.engine.runner import run
+from fitbench.engine.studies.hba_table import rivals, share_by_spheres
 from fitbench.engine.workers import core_count
 from fitbench.engine.workers.processes import Processes
 

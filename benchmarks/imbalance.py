@@ -9,6 +9,8 @@ from pathlib import Path
 
 from peers import CORES, print_header, print_row
 
+from fitbench.engine.learners.base import Context, Learner
+
 # isort: split
 import numpy as np
 from imblearn.over_sampling import SMOTE
@@ -17,11 +19,12 @@ from fitbench.engine.data.evaluation_methods import CrossValidation
 from fitbench.engine.data.files import read_table
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Attribute
-from fitbench.engine.learners.base import Description, Model, Prediction
 from fitbench.engine.learners.encoding import Encoder
+from fitbench.engine.learners.model import Description, Model
 from fitbench.engine.learners.svm import Svm
-from fitbench.engine.meta.sampling import SAMPLERS
+from fitbench.engine.meta.sampling.catalogue import SAMPLERS
 from fitbench.engine.meta.sampling.simple import Smote
+from fitbench.engine.metrics.predictions import Prediction
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.sampling import RARE_MEASURES
 from fitbench.engine.runner import run
@@ -39,10 +42,12 @@ def as_sample(like: Sample, rows: np.ndarray, classes: np.ndarray) -> Sample:
 class PeerModel(Model):
     """imbalanced-learn's SMOTE on the encoded rows, and then our SVM."""
 
-    def __init__(self, training: Sample, seed: int) -> None:
+    def __init__(self, training: Sample, context: Context) -> None:
         self.encoder = Encoder.of(training)
-        rows = SMOTE(random_state=seed).fit_resample(self.encoder.dense(training), training.classes)
-        self.svm = Svm().fit(as_sample(training, *rows), seed)
+        rows = SMOTE(random_state=context.seed).fit_resample(
+            self.encoder.dense(training), training.classes
+        )
+        self.svm = Svm().fit(as_sample(training, *rows), context)
 
     def predict(self, sample: Sample) -> Prediction:
         return self.svm.predict(as_sample(sample, self.encoder.dense(sample), sample.classes))
@@ -51,9 +56,14 @@ class PeerModel(Model):
         return Description()
 
 
+class PeerLearner(Learner):
+    def fit(self, sample: Sample, context: Context) -> Model:
+        return PeerModel(sample, context)
+
+
 class PeerRecipe(Recipe):
-    def fit(self, training: Sample) -> Model:
-        return PeerModel(training, self.seed)
+    def assembled(self) -> Learner:
+        return PeerLearner()
 
 
 def main(folder: Path, names: list[str]) -> None:

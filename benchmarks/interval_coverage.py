@@ -17,7 +17,7 @@ from fitbench.engine.core.grid import Grid
 from fitbench.engine.core.numbers import percent
 from fitbench.engine.data.evaluation_methods import CrossValidation, PercentageSplit, SuppliedFile
 from fitbench.engine.data.table import Attribute, Kind, Table
-from fitbench.engine.learners import LEARNERS
+from fitbench.engine.meta.catalogue import LEARNERS
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.result import Result
 from fitbench.engine.runner import run
@@ -112,7 +112,7 @@ def main(trials: int) -> int:
     coverage = {name: np.nanmean(each, axis=0) for name, each in (by_setting | by_learner).items()}
     header = ["", "Accuracy", "ROC area", "Accuracy, unwidened", "ROC area, unwidened"]
     rows = [[name, *map(percent, figures)] for name, figures in coverage.items()]
-    print(Grid("Coverage", header, rows).aligned())
+    print(Grid("Coverage", header, rows).as_text())
     return int(any(figures[:2].min() < GOAL for figures in coverage.values()))
 
 

@@ -34,8 +34,8 @@ from fitbench.datasets import dataset
 from fitbench.engine.data.files import read_table, write_table
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Attribute, Kind, Table
-from fitbench.engine.learners import LEARNERS
 from fitbench.engine.learners.majority import Majority
+from fitbench.engine.meta.catalogue import LEARNERS
 from fitbench.engine.meta.sampling.simple import Smote
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.runner import run

@@ -1,7 +1,7 @@
 """Everything that decides a run's numbers, apart from the data."""
 
 import json
-from functools import partial
+from collections.abc import Iterator
 from pathlib import Path
 
 from pydantic import Field
@@ -14,21 +14,26 @@ from fitbench.engine.data.evaluation_methods import AnyMethod, CrossValidation
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Table
 from fitbench.engine.filters.preparation import Preparation
-from fitbench.engine.learners import AnyLearner
-from fitbench.engine.learners.base import Fit, Learner, Model
-from fitbench.engine.learners.logistic import Logistic
-from fitbench.engine.learners.tree.learner import DecisionTree
-from fitbench.engine.meta.choosing import Choosing
-from fitbench.engine.meta.cost_sensitive import INNER_FOLDS, CostAwareModel
+from fitbench.engine.learners.base import AnyLearner, Context, Learner
+from fitbench.engine.learners.model import Model
+from fitbench.engine.learners.search_space import axes_of
+from fitbench.engine.meta.catalogue import LEARNERS
+from fitbench.engine.meta.cost_sensitive import CostWeighted, LeastCost
+from fitbench.engine.meta.filtered import Filtered
+from fitbench.engine.meta.hba.learner import WithSpheres
 from fitbench.engine.meta.hba.settings import Hba
-from fitbench.engine.meta.sampling import AnySampler
+from fitbench.engine.meta.sampling.catalogue import AnySampler
+from fitbench.engine.meta.sampling.resampled import Resampled
+from fitbench.engine.meta.search import Search
 from fitbench.engine.metrics.costs import Costs, unit_costs
 
 
 class Recipe(Settings):
+    """Flat settings, as the user gives them. `assembled` nests them into one learner."""
+
     preparation: Preparation = Preparation()
-    learner: AnyLearner = Field(default=DecisionTree(), discriminator="kind")
-    choosing: Choosing = Choosing()
+    learner: AnyLearner = LEARNERS["tree"]()
+    choosing: Search = Search()
     sampler: AnySampler | None = Field(default=None, discriminator="kind")
     costs: Costs | None = None
     hba: Hba | None = None
@@ -50,50 +55,87 @@ class Recipe(Settings):
 
     @property
     def name(self) -> str:
+        """A few words for the run list."""
+        by_cost = "by cost weights" if self.weights_by_cost else "by cost"
         parts = (
             self.learner.name + ("-HBA" if self.hba else ""),
             self.choosing.suffix,
             self.sampler.name if self.sampler else "",
-            "by cost" if self.cost_aware and not self.hba else "",
+            by_cost if self.weights_by_cost or (self.cost_aware and not self.hba) else "",
         )
         return ", ".join(filter(None, parts))
 
     @property
     def cost_aware(self) -> bool:
+        """Whether the costs change the decisions, and do not only score them."""
         return self.costs is not None and self.costs.aware
 
-    def cost_matrix(self, table: Table) -> Floats:
+    @property
+    def weights_by_cost(self) -> bool:
+        """Whether they do so by weighting the training rows."""
+        return self.costs is not None and self.costs.aware and self.costs.way == "weights"
+
+    def with_learner(self, learner: Learner) -> "Recipe":
+        """With another learner. If that lacks the setting being tuned, its own first is tuned."""
+        choosing = self.choosing
+        if choosing.tuned and choosing.tuned not in [axis.key for axis in axes_of(learner)]:
+            choosing = choosing.changed(tuned=None)
+        return self.changed(learner=learner, choosing=choosing)
+
+    def learner_lines(self) -> Iterator[tuple[str, str]]:
+        """The learner's settings for a report, less those that tuning overrules."""
+        axis = self.choosing.axis(self.learner)
+        if axis is None:
+            yield from self.learner.lines()
+            return
+        first, last = (self.learner.at(axis.key, axis.values[end]).lines() for end in (0, -1))
+        for (label, value), (_, other) in zip(first, last, strict=False):
+            yield label, value if value == other else "tuned"
+
+    def cost_matrix(self, table: Table, positive: int | None = None) -> Floats:
+        """True classes × actions, the last action being “no answer”."""
         labels = table.class_attribute.labels
         if self.costs is None:
             return unit_costs(len(labels))
-        return self.costs.matrix(labels, positive_class(table, self.preparation.positive))
+        if positive is None:
+            positive = positive_class(table, self.preparation.positive)
+        return self.costs.matrix(labels, positive)
+
+    def context(self, table: Table) -> Context:
+        """What every fit on this table is told."""
+        positive = positive_class(table, self.preparation.positive)
+        return Context(self.seed, self.cost_matrix(table, positive), positive)
+
+    def assembled(self) -> Learner:
+        """One learner that does it all, so that all learning sees only its training rows.
+
+        From the outside in: HBA or deciding by cost, selection, tuning, filters, the sampler.
+        """
+        learner = self.choosing.around(self.learner, self._pipeline)
+        if self.hba:
+            return WithSpheres(base=learner, hba=self.hba)
+        if self.cost_aware and not self.weights_by_cost:
+            return LeastCost(base=learner)
+        return learner
+
+    def _pipeline(self, learner: Learner) -> Learner:
+        if self.weights_by_cost:
+            learner = CostWeighted(base=learner)
+        if self.sampler:
+            target = self.preparation.positive
+            learner = Resampled(base=learner, sampler=self.sampler, target=target)
+        if filters := self.preparation.in_each_fold:
+            learner = Filtered(base=learner, filters=filters)
+        return learner
 
     def fit(self, training: Sample) -> Model:
-        """All learning happens here, where only the training rows are in reach."""
-        costs = self.cost_matrix(training.table)
-        fit = self.choosing.wrap(self.pipeline, self.learner, costs, self.seed)
-        if self.hba:
-            positive = positive_class(training.table, self.preparation.positive)
-            return self.hba.fit(fit, training, costs, positive, self.seed)
-        if self.cost_aware:
-            return CostAwareModel.fit(fit, training, costs, self.seed)
-        return fit(training)
-
-    def pipeline(self, learner: Learner) -> Fit:
-        """The learned filters, then the sampler, then this learner."""
-        fit: Fit = partial(learner.fit, seed=self.seed)
-        if self.sampler:
-            fit = self.sampler.wrap(fit, self.preparation.positive, self.seed)
-        return self.preparation.wrap(fit)
+        """The recipe's model of some rows of a prepared table."""
+        return self.assembled().fit(training, self.context(training.table))
 
     def fits(self, table: Table) -> int:
-        """About how many times one call of `fit` trains the learner."""
-        deciding = self.hba.fits if self.hba else INNER_FOLDS + 1 if self.cost_aware else 1
-        choosing = self.choosing.fits(self.learner, len(table.inputs))
-        return deciding * choosing * (self.sampler.fits if self.sampler else 1)
+        """About how many plain models one call of `fit` trains."""
+        return self.assembled().fits(len(table.inputs))
 
     def warm_up(self) -> None:
         """Load what `fit` needs."""
-        for part in (self.learner, self.sampler, self.hba, Logistic() if self.cost_aware else None):
-            if part:
-                part.warm_up()
+        self.assembled().warm_up()

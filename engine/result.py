@@ -1,5 +1,6 @@
 """A finished run."""
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,10 +8,14 @@ from functools import cache, cached_property
 from importlib.metadata import version
 
 from fitbench.engine.core.arrays import Floats, Ints
-from fitbench.engine.data.classes import positive_class
+from fitbench.engine.core.blocks import Block
+from fitbench.engine.core.stored import stored
 from fitbench.engine.data.table import Table
-from fitbench.engine.learners.base import Description
+from fitbench.engine.learners.base import Context
+from fitbench.engine.learners.model import Description, Model, Terms
+from fitbench.engine.learners.tree.structure import Tree
 from fitbench.engine.metrics.baseline import ConstantAnswer, best_constant
+from fitbench.engine.metrics.costs import thresholds
 from fitbench.engine.metrics.pooling import why_areas_are_withheld
 from fitbench.engine.metrics.predictions import Predictions
 from fitbench.engine.metrics.scores import Scores
@@ -19,11 +24,23 @@ from fitbench.engine.recipe import Recipe
 
 @cache
 def current_versions() -> str:
+    """Of Fitbench and of the libraries that its numbers depend on."""
     return ", ".join(f"{name} {version(name)}" for name in ("fitbench", "numpy", "scikit-learn"))
 
 
+class Findings(ABC):
+    """What a study of a run found, as plain data."""
+
+    @abstractmethod
+    def blocks(self, result: "Result") -> list[Block]:
+        """The findings as the window and the reports show them."""
+
+
+@stored("run")
 @dataclass(frozen=True, eq=False)
 class Result:
+    """The data and the recipe, each tested row's prediction, and the model from all rows."""
+
     source: Table  # as read
     table: Table  # as prepared
     tested: Table  # what `predictions.rows` index: `table`, or the test file
@@ -31,31 +48,48 @@ class Result:
     predictions: Predictions
     description: Description  # of the model from all rows
     training_accuracy: float
-    training_decisions: Ints  # for the rows with a class; a later refit is checked against them
+    training_decisions: Ints  # for the rows with a class
     seconds: float
+    positive: int  # the class that costs, curves and thresholds refer to
+    model: Model | None = None  # projects of format version 1 kept none
     choices: tuple[dict[str, str], ...] = ()  # each fold's, then the final model's
     versions: str = field(default_factory=current_versions)
-    studies: dict[str, object] = field(default_factory=dict)  # graphs and tests made from it since
+    studies: dict[str, Findings] = field(default_factory=dict)  # made from it since
 
     @property
     def labels(self) -> tuple[str, ...]:
+        """The classes."""
         return self.table.class_attribute.labels
 
     @property
     def notes(self) -> tuple[str, ...]:
+        """What was assumed, mended or withheld."""
         notes = (*self.table.notes, *self.tested.notes, self.scores.areas_withheld)
         return tuple(dict.fromkeys(filter(None, notes)))
 
-    @cached_property
-    def positive(self) -> int:
-        return positive_class(self.table, self.recipe.preparation.positive)
+    @property
+    def tree(self) -> Tree | None:
+        """The model's decision tree, if it is one."""
+        return self.description.find(Tree)
+
+    @property
+    def terms(self) -> Terms:
+        """This run's words for its classes and its loss."""
+        return Terms(self.labels, "total cost (TC)" if self.recipe.costs else "error (%)")
 
     @cached_property
     def costs(self) -> Floats:
-        return self.recipe.cost_matrix(self.table)
+        """True classes × actions, the last action being “no answer”."""
+        return self.recipe.cost_matrix(self.table, self.positive)
+
+    @property
+    def context(self) -> Context:
+        """What this run's fits were told, for further fits like them."""
+        return Context(self.recipe.seed, self.costs, self.positive)
 
     @property
     def total_cost(self) -> float:
+        """TC: the mean cost of 100 tested rows."""
         return self.scores.total_cost(self.costs)
 
     @property
@@ -66,10 +100,19 @@ class Result:
     @property
     def threshold(self) -> float | None:
         """The positive class's probability from which the run answers it, if a single one holds."""
-        return None
+        recipe = self.recipe
+        if recipe.hba:
+            return None
+        if recipe.cost_aware and not recipe.weights_by_cost:
+            found = thresholds(self.costs, self.positive)
+            return found[1] if found else None
+        if len(self.labels) != 2:
+            return None
+        return self.model.threshold(self.positive) if self.model else 0.5
 
     @cached_property
     def scores(self) -> Scores:
+        """Of all the tested rows together."""
         return Scores(self.predictions, why_areas_are_withheld(self.recipe.test, self.table))
 
 
@@ -77,6 +120,7 @@ def titles(results: Sequence[Result]) -> dict[Result, str]:
     """Each run's name, numbered if an earlier run on the same data has it too."""
     seen, named = Counter[tuple[str, str]](), {}
     for result in results:
-        seen[key := (result.table.name, result.recipe.name)] += 1
+        key = result.table.name, result.recipe.name
+        seen[key] += 1
         named[result] = result.recipe.name + (f" ({seen[key]})" if seen[key] > 1 else "")
     return named

@@ -1,22 +1,24 @@
 """The one way through: a table and a recipe give a result."""
 
-import time
+from dataclasses import dataclass, replace
+from typing import Any
 
 from fitbench.engine.core.arrays import Ints
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.progress import Progress, silent
-from fitbench.engine.data.classes import class_problem, positive_class
+from fitbench.engine.data.classes import class_problem
 from fitbench.engine.data.evaluation_methods import SuppliedFile
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import without
 from fitbench.engine.data.table import Table
-from fitbench.engine.learners.base import Description
-from fitbench.engine.learners.majority import prior
+from fitbench.engine.learners.base import Context, Learner
+from fitbench.engine.learners.model import Description, Model
 from fitbench.engine.metrics.predictions import Predictions
 from fitbench.engine.metrics.scores import Scores
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.result import Result
 from fitbench.engine.workers import SERIAL, Job, Workers
+from fitbench.engine.workers.plan import Plan
 
 
 def run(
@@ -26,41 +28,62 @@ def run(
     progress: Progress = silent,
     tested: Table | None = None,
 ) -> Result:
-    """`tested` is the recipe's test file, if an earlier run has read it."""
-    table = recipe.preparation.apply(source)
+    """Train and test. `tested` is the recipe's test file, if an earlier run has read it."""
+    return plan_run(source, recipe, progress, tested).run(workers, progress)
+
+
+def plan_run(
+    source: Table, recipe: Recipe, progress: Progress = silent, tested: Table | None = None
+) -> Plan[Result]:
+    """A job for the model from all rows, and one for each fold. Bad settings are refused here."""
+    prepared = recipe.preparation.prepare(source)
+    table = prepared.table
+    if prepared.preparation != recipe.preparation:
+        recipe = recipe.changed(preparation=prepared.preparation)
     if problem := class_problem(table):
         raise InputError(problem)
-    positive_class(table, recipe.preparation.positive)  # a wrong label is refused before the work
-    recipe.cost_matrix(table)
+    learner, context = recipe.assembled(), recipe.context(table)
     if not isinstance(recipe.test, SuppliedFile):
         tested = table
     elif tested is None:
         tested = _test_file(source, recipe, progress)
-
-    started = time.perf_counter()
     folds: list[Ints] = []
     for repeat in recipe.test.held_out(Sample.of(table), recipe.seed):
         progress("Making the folds", 0)
         folds += repeat
-    jobs: list[Job] = [(_final_model, table, recipe, None if folds else tested)]
-    jobs += [(_fold, table, recipe, rows, split) for split, rows in enumerate(folds)]
+    jobs: list[Job] = [(_final_model, table, learner, context, None if folds else tested)]
+    jobs += [(_fold, table, learner, context, rows, split) for split, rows in enumerate(folds)]
 
-    def report(done: int) -> None:
-        activity = f"Fold {max(done, 1)} of {len(folds)}" if len(folds) > 1 else "Training"
-        progress(activity, done / len(jobs))
-
-    (description, (accuracy, answers), direct, chosen), *held_out = workers.run(jobs, report)
-    predictions = Predictions.pooled([part for part, _ in held_out]) if folds else direct
-    choices = (*(each for _, each in held_out), chosen) if chosen else ()
-    if not predictions.weights.any():
-        raise InputError(
-            f"No tested row of {tested.name} has a value for “{table.class_attribute.name}”, "
-            "so there is nothing to score."
+    def finish(results: list[Any], seconds: float) -> Result:
+        final, *held_out = results
+        predictions = final.predictions
+        if folds:
+            predictions = Predictions.pooled([part for part, _ in held_out])
+        choices = (*(chosen for _, chosen in held_out), final.choices) if final.choices else ()
+        if not predictions.weights.any():
+            raise InputError(
+                f"No tested row of {tested.name} has a value for “{table.class_attribute.name}”, "
+                "so there is nothing to score."
+            )
+        return Result(
+            source=source,
+            table=table,
+            tested=tested,
+            recipe=recipe,
+            predictions=predictions,
+            description=final.description,
+            training_accuracy=final.training_accuracy,
+            training_decisions=final.training_decisions,
+            seconds=seconds,
+            positive=context.positive,
+            model=final.model,
+            choices=choices,
         )
-    seconds = time.perf_counter() - started
-    return Result(
-        source, table, tested, recipe, predictions, description, accuracy, answers, seconds, choices
-    )
+
+    def activity(done: int) -> str:
+        return f"Fold {max(done, 1)} of {len(folds)}" if len(folds) > 1 else "Training"
+
+    return Plan(jobs, finish, activity)
 
 
 def _test_file(source: Table, recipe: Recipe, progress: Progress) -> Table:
@@ -71,26 +94,37 @@ def _test_file(source: Table, recipe: Recipe, progress: Progress) -> Table:
 
 
 def _fold(
-    table: Table, recipe: Recipe, held_out: Ints, split: int
+    table: Table, learner: Learner, context: Context, held_out: Ints, split: int
 ) -> tuple[Predictions, dict[str, str]]:
     training = without(Sample.of(table), held_out)
     if not training.class_weights.any():
         raise InputError(
-            f"With {recipe.test.summary}, {table.name} has no row with a class left to train on. "
+            f"With this way of testing, {table.name} has no row with a class left to train on. "
             "Add rows, or test on the training set."
         )
-    model = recipe.fit(training)
-    return Predictions.of(model, Sample(table, held_out), prior(training), split), model.choices()
+    model = learner.fit(training, context)
+    return Predictions.of(model.predict, Sample(table, held_out), training, split), model.choices()
 
 
-def _final_model(
-    table: Table, recipe: Recipe, tested: Table | None
-) -> tuple[Description, tuple[float, Ints], Predictions | None, dict[str, str]]:
+@dataclass(frozen=True)
+class _Final:
+    model: Model
+    description: Description
+    choices: dict[str, str]
+    training_accuracy: float
+    training_decisions: Ints
+    predictions: Predictions | None  # of the tested table, if there are no folds
+
+
+def _final_model(table: Table, learner: Learner, context: Context, tested: Table | None) -> _Final:
     training = Sample.of(table)
-    model, frequencies = recipe.fit(training), prior(training)
-    on_training = Predictions.of(model, training, frequencies)
-    direct = on_training if tested is table else None
-    if tested is not None and tested is not table:
-        direct = Predictions.of(model, Sample.of(tested), frequencies)
-    fit = float(Scores(on_training).accuracy), on_training.decisions
-    return model.describe(), fit, direct, model.choices()
+    model = learner.fit(training, replace(context, is_shown=True))
+    on_training = Predictions.of(model.predict, training, training)
+    predictions = None
+    if tested is table:
+        predictions = on_training
+    elif tested is not None:
+        predictions = Predictions.of(model.predict, Sample.of(tested), training)
+    accuracy = float(Scores(on_training).accuracy)
+    description, choices = model.describe(), model.choices()
+    return _Final(model, description, choices, accuracy, on_training.decisions, predictions)

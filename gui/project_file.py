@@ -1,6 +1,7 @@
 """A project file as one window knows it."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
@@ -24,6 +25,7 @@ class ProjectFile:
         self.path = path
         self.data_sets: set[Hashable] = set()  # those that belong in the file
         self.declined: set[Hashable] = set()  # those that the user has chosen to leave out
+        self.unreadable: tuple[object, ...] = ()  # its runs that could not be opened, and stay
         self._stamp: object = None
         self._lock = Lock()  # a save may begin before the one that it replaces has stopped
 
@@ -32,7 +34,9 @@ class ProjectFile:
         from fitbench.engine.project import open_project
 
         self.allow_replacing()
-        return open_project(self.path, progress)
+        project = open_project(self.path, progress)
+        self.unreadable = project.unreadable
+        return project
 
     def allow_replacing(self) -> None:
         """Let the next write replace the file as it is now."""
@@ -50,5 +54,5 @@ class ProjectFile:
         with self._lock:
             check_writable(self.path)  # or the user would be asked in vain whether to replace it
             watch(f"Saving {self.path.name}", 0)
-            save_project(project, self.path, watch)
+            save_project(replace(project, unreadable=self.unreadable), self.path, watch)
             self._stamp = file_stamp(self.path)

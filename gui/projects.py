@@ -141,6 +141,8 @@ class Projects(QObject):
         def show(project: "Project") -> None:
             self._state.restore(project.source, project.table, project.recipe, project.runs)
             then(project)
+            if project.notes:
+                self._state.noted.emit(" ".join(project.notes))
 
         self._state.tasks.start(file.read, show)
 
@@ -178,6 +180,8 @@ class Projects(QObject):
         if file is None or file.path.resolve() != path.resolve():
             file = ProjectFile(path)
             file.allow_replacing()  # the file dialog has asked
+            if self._file and chosen >= set(self._other_data_sets()):  # a whole copy
+                file.unreadable = self._file.unreadable
         self._write(file, chosen, then)
 
     def _write(self, file: ProjectFile, chosen: set[Hashable], then: Next | None) -> None:

@@ -11,10 +11,10 @@ from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.progress import Progress
 from fitbench.engine.data.origin import data_set_of
 from fitbench.engine.data.table import Table
-from fitbench.engine.filters.preparation import Preparation
+from fitbench.engine.filters.preparation import Preparation, Prepared
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.predictions import RowSet
-from fitbench.engine.result import Result, titles
+from fitbench.engine.result import Findings, Result, titles
 from fitbench.engine.runner import run
 from fitbench.engine.workers import Job, Workers, core_count, run_jobs
 from fitbench.engine.workers.cluster import Cluster
@@ -23,6 +23,7 @@ from fitbench.gui.tasks import OnFailure, Tasks
 from fitbench.gui.warming import load_all_learners
 
 if TYPE_CHECKING:
+    from fitbench.engine.studies.base import Study
     from fitbench.engine.workers.processes import Processes
 
 MAX_WORKERS = 8  # each holds a copy of the libraries
@@ -125,11 +126,11 @@ class State(QObject):
             self.data_changed.emit()  # the controls go back to what holds
             (failed or self.tasks.failed.emit)(error)
 
-        def accept(table: Table) -> None:
-            self.change_data(action, Data(source, preparation, table))
+        def accept(prepared: Prepared) -> None:
+            self.change_data(action, Data(source, prepared.preparation, prepared.table))
             then()
 
-        self.tasks.start(lambda _: preparation.apply(source), accept, refuse, self.history)
+        self.tasks.start(lambda _: preparation.prepare(source), accept, refuse, self.history)
 
     def _show_prepared(self, data: Data) -> None:
         self.source, self.table = data.source, data.table
@@ -175,7 +176,8 @@ class State(QObject):
 
     def repeat(self, result: Result, **changes: Any) -> None:
         """Start a run again on its own data, with some changes. The open data is never replaced."""
-        recipe = result.recipe.changed(**changes)
+        recipe = result.recipe.with_learner(changes.get("learner", result.recipe.learner))
+        recipe = recipe.changed(**changes)
         if self.has_data_of(result):
             self.use_settings_of(result, recipe)
         self.start(recipe, like=result)
@@ -223,21 +225,17 @@ class State(QObject):
         """A run's name in the list, numbered if an earlier run has it too."""
         return titles(self.runs).get(result, result.recipe.name)
 
-    def study(
-        self,
-        result: Result,
-        key: str,
-        work: Callable[[Workers, Progress], object],
-        failed: OnFailure | None = None,
-    ) -> None:
-        """Queue further work on a run, and keep its outcome with the run."""
+    def study(self, result: Result, study: "Study", failed: OnFailure | None = None) -> None:
+        """Queue a study of a run, and keep its findings with the run."""
+        key = study.key(result)
 
-        def keep(outcome: object) -> None:
-            result.studies[key] = outcome
+        def keep(findings: Findings) -> None:
+            result.studies[key] = findings
             self.studied.emit()
 
         if not self.tasks.is_working_for((result, key)):
-            self.tasks.queue(partial(work, self.fold_workers), keep, failed, owner=(result, key))
+            work = partial(study.run, result, self.fold_workers)
+            self.tasks.queue(work, keep, failed, owner=(result, key))
 
     def preview(
         self, owner: object, activity: str, jobs: Sequence[Job], done: Callable[[list[Any]], None]

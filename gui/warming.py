@@ -1,7 +1,7 @@
 """What the window's workers load in their spare time. They import this file, so it has no Qt."""
 
 import fitbench.engine.runner  # noqa: F401 (loaded as a worker starts, not during its first run)
-from fitbench.engine.learners import LEARNERS
+from fitbench.engine.meta.catalogue import LEARNERS
 
 
 def load_all_learners() -> None:

@@ -2,16 +2,15 @@
 
 from fitbench.datasets import dataset
 from fitbench.engine.data.files import read_table
-from fitbench.engine.learners import LEARNERS
-from fitbench.engine.learners.search_space import axes_of
-from fitbench.engine.meta.sampling import SAMPLERS
+from fitbench.engine.meta.catalogue import LEARNERS
+from fitbench.engine.meta.sampling.catalogue import SAMPLERS
 from fitbench.engine.project import Project
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.runner import run
-from fitbench.engine.studies.fitting_graph import fitting_graph
-from fitbench.engine.studies.learning_curve import learning_curve
-from fitbench.engine.studies.permutation_test import permutation_scores
-from fitbench.engine.studies.pruning import compare_pruning
+from fitbench.engine.studies.fitting_graph import FittingGraph
+from fitbench.engine.studies.learning_curve import LearningCurve
+from fitbench.engine.studies.permutation_test import PermutationTest
+from fitbench.engine.studies.pruning import PruningComparison
 
 FILTERS = [
     {"kind": "duplicates"},
@@ -40,10 +39,6 @@ def every_kind_of_run(path=None):
         for each in kinds
     ]
     first = runs[0]
-    first.studies["fitting max_nodes"] = fitting_graph(first, axes_of(first.recipe.learner)[0])
-    first.studies.update(
-        learning=learning_curve(first),
-        luck=permutation_scores(first, 3),
-        pruning=compare_pruning(first),
-    )
+    for study in FittingGraph(), LearningCurve(), PermutationTest(shuffles=3), PruningComparison():
+        first.studies[study.key(first)] = study.run(first)
     return Project(source, first.table, first.recipe, tuple(runs))

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 from tables import table_of
 
+from fitbench.engine.data.classes import positive_class
 from fitbench.engine.data.table import Attribute, Kind
-from fitbench.engine.learners.base import Description
+from fitbench.engine.learners.model import Description
 from fitbench.engine.metrics.predictions import Predictions
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.result import Result
@@ -21,7 +22,18 @@ def result_of(truth, shares, weights=None, groups=None):
     table = replace(table, attributes=(table.attributes[0], target), group_index=group_index)
     answers = shares, shares.argmax(1), np.ones((len(rows), 2)), 0 * rows
     predictions = Predictions(rows, rows % 10, truth, table.weights, *answers)
-    return Result(table, table, table, Recipe(), predictions, Description(""), 1.0, truth, 0.0)
+    return Result(
+        table,
+        table,
+        table,
+        Recipe(),
+        predictions,
+        Description(),
+        1.0,
+        truth,
+        0.0,
+        positive_class(table, None),
+    )
 
 
 def random_result(seed, classes=2, rows=60, weighted=False, groups=None):

@@ -1,8 +1,11 @@
 """Small tables for tests."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from fitbench.engine.data.table import Attribute, Kind, Table
+from fitbench.engine.learners.base import Context
 
 
 def table_of(weights=None, **columns):
@@ -15,3 +18,8 @@ def table_of(weights=None, **columns):
     values = np.array(cells, dtype=float).T
     weights = np.ones(len(values)) if weights is None else np.array(weights, dtype=float)
     return Table("test", tuple(attributes), values, weights, len(attributes) - 1)
+
+
+def fit(learner, sample, seed=1):
+    """The learner's model, as the user would see it."""
+    return learner.fit(sample, replace(Context.plain(sample, seed), is_shown=True))

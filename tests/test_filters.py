@@ -81,9 +81,9 @@ def test_filters_that_learn_do_not_leak(chosen, table):
 def test_a_test_file_takes_the_filters_and_keeps_every_row(tmp_path):
     write_table(IRIS, tmp_path / "iris.csv")
     filters = (
+        rows.RemoveRows(name="sepallength", test=">", value="7"),
         learned.Discretise(),
         columns.Remove(names=("sepalwidth",)),
-        rows.RemoveRows(name="sepallength", test=">", value="7"),
         columns.Relabel(name="class", labels=("Iris-virginica", "Iris-versicolor")),
     )
     recipe = Recipe(
@@ -100,7 +100,7 @@ def test_a_test_file_takes_the_filters_and_keeps_every_row(tmp_path):
         ([columns.ChangeType(name="c", to="numeric")], "“p” in “c”"),
         ([rows.RemoveRows(name="x", value="1,5")], "like 1234.5"),
         ([rows.RemoveRows(name="y", value=label) for label in "ab"], "no rows"),
-        ([learned.Normalise(names=("x",)), columns.Remove(names=("x",))], "no attribute “x”"),
+        ([columns.Remove(names=("x",)), learned.Normalise(names=("x",))], "no attribute “x”"),
     ],
 )
 def test_a_filter_that_cannot_work_says_why(filters, message):

@@ -20,8 +20,8 @@ from fitbench.engine.meta.hba.tree import grow
 from fitbench.engine.meta.sampling.simple import Smote
 from fitbench.engine.metrics.costs import Costs
 from fitbench.engine.recipe import Recipe
-from fitbench.engine.reports.hba import rivals, share_by_spheres
 from fitbench.engine.runner import run
+from fitbench.engine.studies.hba_table import rivals, share_by_spheres
 
 FIVE_FOLDS = CrossValidation(folds=5)
 
@@ -129,5 +129,5 @@ def test_spheres_beat_the_tree_on_curved_classes():
 def test_the_found_thresholds_give_the_same_model_when_set_by_hand(preset):
     sample, hba = Sample.of(read_table(dataset("spirals"))), Hba(preset=preset)
     searched = Recipe(hba=hba).fit(sample)
-    by_hand = Recipe(hba=hba.by_hand(searched.describe().detail(Atlas).thresholds)).fit(sample)
+    by_hand = Recipe(hba=hba.by_hand(searched.describe().find(Atlas).thresholds)).fit(sample)
     assert np.array_equal(searched.predict(sample).shares, by_hand.predict(sample).shares)

@@ -7,6 +7,7 @@ import sys
 from types import ModuleType
 
 import pytest
+from tables import fit
 
 from fitbench.datasets import dataset
 from fitbench.docs import FOLDER
@@ -44,7 +45,7 @@ def test_the_python_examples(tmp_path, monkeypatch):
 
 def test_the_example_of_a_new_learner(monkeypatch):
     iris = Sample.of(read_table(dataset("iris")))
-    model = executed("architecture.md", monkeypatch).NearestCentre().fit(iris, 1)
+    model = fit(executed("architecture.md", monkeypatch).NearestCentre(), iris)
     assert (model.predict(iris).decisions == iris.classes).mean() > 0.8
 
 

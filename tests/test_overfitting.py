@@ -1,4 +1,3 @@
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -9,29 +8,29 @@ from fitbench.datasets import dataset
 from fitbench.engine.data.evaluation_methods import CrossValidation
 from fitbench.engine.data.files import read_table
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners import LEARNERS
 from fitbench.engine.learners.bayes import NaiveBayes
 from fitbench.engine.learners.search_space import axes_of
 from fitbench.engine.learners.tree.growing import Grown
-from fitbench.engine.meta.choosing import Choosing
+from fitbench.engine.meta.catalogue import LEARNERS
+from fitbench.engine.meta.search import Search
 from fitbench.engine.meta.selection import Narrowing, Selection
 from fitbench.engine.metrics.measures import ACCURACY
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.text import text_report
 from fitbench.engine.runner import run
-from fitbench.engine.studies.fitting_graph import fitting_graph, recipe_at
-from fitbench.engine.studies.learning_curve import growing_parts, learning_curve
-from fitbench.engine.studies.permutation_test import permutation_scores
-from fitbench.engine.studies.pruning import compare_pruning
+from fitbench.engine.studies.fitting_graph import FittingGraph, recipe_at
+from fitbench.engine.studies.learning_curve import LearningCurve, growing_parts
+from fitbench.engine.studies.permutation_test import PermutationTest
+from fitbench.engine.studies.pruning import PruningComparison
 
 DIABETES = run(read_table(dataset("diabetes")), Recipe())
-FORWARD = Choosing(select="forward", shortlist=4)
+FORWARD = Search(select="forward", shortlist=4)
 
 
 def test_a_trees_training_error_vanishes_while_its_held_out_error_turns_upward(monkeypatch):
     grown, grow = [], Grown.of
     monkeypatch.setattr(Grown, "of", lambda *arguments: grown.append(1) or grow(*arguments))
-    study = fitting_graph(DIABETES, axes_of(DIABETES.recipe.learner)[0])
+    study = FittingGraph().run(DIABETES)
     training, held_out = (
         study.graph.mean(each) for each in (study.graph.training, study.graph.held_out)
     )
@@ -54,7 +53,7 @@ def test_every_setting_of_every_learner_can_be_varied(kind):
 
 
 def test_the_learning_curve_ends_at_the_runs_own_error():
-    graph = learning_curve(DIABETES)
+    graph = LearningCurve().run(DIABETES).graph
     assert graph.mean(graph.held_out)[-1] == pytest.approx(100 * (1 - DIABETES.scores.accuracy))
     parts = growing_parts(Sample.of(DIABETES.table), 1)
     assert all(set(small.rows) < set(large.rows) for small, large in pairwise(parts))
@@ -62,14 +61,14 @@ def test_the_learning_curve_ends_at_the_runs_own_error():
 
 
 def test_shuffled_labels_tell_skill_from_luck():
-    assert permutation_scores(DIABETES, 19).p_value(ACCURACY) == 0.05
-    assert permutation_scores(run(noise(60, 5), Recipe()), 19).p_value(ACCURACY) > 0.05
+    assert PermutationTest(shuffles=19).run(DIABETES).p_value(ACCURACY) == 0.05
+    assert PermutationTest(shuffles=19).run(run(noise(60, 5), Recipe())).p_value(ACCURACY) > 0.05
 
 
 @pytest.mark.parametrize(
     "recipe",
     [
-        Recipe(choosing=Choosing(tune="cross-validation")),
+        Recipe(choosing=Search(tune="cross-validation")),
         Recipe(learner=NaiveBayes(), choosing=FORWARD),
     ],
     ids=["tune", "select"],
@@ -88,25 +87,25 @@ def test_selecting_before_the_split_would_leak():
             Recipe(learner=NaiveBayes(), choosing=FORWARD)
             .fit(sample)
             .describe()
-            .detail(Selection)
+            .find(Selection)
             .names
         )
-        return replace(Narrowing(sample).to([*map(table.index_of, names)]).table)
+        return Narrowing(table).to([*map(table.index_of, names)])
 
     assert area_by_luck(noise(60, 20), Recipe(learner=NaiveBayes()), beforehand) > LIMIT
 
 
 def test_the_report_shows_what_each_fold_chose():
-    choosing = Choosing(tune="holdout", select="forward")
+    choosing = Search(tune="holdout", select="forward")
     result = run(
         read_table(dataset("iris")), Recipe(choosing=choosing, test=CrossValidation(folds=3))
     )
     assert [set(each) for each in result.choices] == [{"Attributes, in order", "Most nodes"}] * 4
-    assert result.description.detail(Selection).names[0].startswith("petal")
+    assert result.description.find(Selection).names[0].startswith("petal")
     assert "=== Chosen in each fold ===" in text_report(result)
 
 
 def test_comparing_the_pruning_methods():
-    rows = {name: figures for name, *figures in compare_pruning(DIABETES).rows}
+    rows = {name: figures for name, *figures in PruningComparison().run(DIABETES).grid.rows}
     assert len(rows) == 7
     assert rows["Error-based (C4.5)"] == ["39", "20", "15.9%", "17.2%", "1246", "26.2%"]

@@ -1,5 +1,3 @@
-from functools import partial
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -12,12 +10,13 @@ from fitbench.datasets import dataset
 from fitbench.engine.data.evaluation_methods import CrossValidation
 from fitbench.engine.data.files import read_table, write_table
 from fitbench.engine.data.sample import Sample
+from fitbench.engine.learners.base import Context
 from fitbench.engine.learners.bayes import NaiveBayes
 from fitbench.engine.learners.logistic import Logistic
 from fitbench.engine.learners.neighbours import NearestNeighbours
-from fitbench.engine.meta.sampling import SAMPLERS
 from fitbench.engine.meta.sampling.asmo import Asmo
 from fitbench.engine.meta.sampling.base import Skew
+from fitbench.engine.meta.sampling.catalogue import SAMPLERS
 from fitbench.engine.meta.sampling.simple import Over, Smote
 from fitbench.engine.meta.sampling.space import Space
 from fitbench.engine.metrics.costs import Costs
@@ -30,8 +29,11 @@ seeds = st.integers(0, 10**6)
 
 
 def resampled(table, sampler, seed=1, learner=None):
-    fit = partial((learner or NaiveBayes()).fit, seed=seed)
-    return sampler.resample(Skew.of(Sample.of(table), None), fit, seed)
+    return sampler.resample(
+        Skew.of(Sample.of(table), None),
+        learner or NaiveBayes(),
+        Context.plain(Sample.of(table), seed),
+    )
 
 
 def mixed(seed, rare=12):
@@ -164,7 +166,7 @@ def test_feedback_raises_the_rates_only_where_that_helps():
     assert (1 + over) / keep >= 8
 
 
-def test_costs_after_resampling_use_shares_calibrated_on_real_rows():
+def test_probabilities_after_resampling_are_those_of_real_rows():
     table, recipe = read_table(dataset("abalone5")), Recipe(learner=Logistic(), sampler=Over())
     sample = Sample.of(table)
     raw, calibrated = (
@@ -172,7 +174,7 @@ def test_costs_after_resampling_use_shares_calibrated_on_real_rows():
         for each in (recipe, recipe.changed(costs=Costs(aware=True)))
     )
     assert calibrated == pytest.approx(115 / 4177, abs=0.003)
-    assert raw > 0.1
+    assert raw == pytest.approx(115 / 4177, abs=0.003)
 
 
 @pytest.mark.parametrize("name", ["rows.arff", "rows.csv"])

@@ -13,7 +13,6 @@ from fitbench.engine.data.information import entropy
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.statistics import Statistics
 from fitbench.engine.data.table import Kind, Table
-from fitbench.engine.filters import AnyFilter
 from fitbench.engine.filters.columns import BinClass, ChangeType, Relabel
 from fitbench.engine.filters.preparation import Preparation
 from fitbench.engine.filters.rows import RemoveDuplicates, RemoveRows, first_of_duplicates
@@ -38,16 +37,16 @@ def class_finding(table: Table, preparation: Preparation) -> Finding | None:
         return None
     if target.kind is Kind.TEXT:
         return Finding(
-            problem, "Make it nominal", _adding(preparation, ChangeType(name=target.name))
+            problem, "Make it nominal", preparation.adding_early(ChangeType(name=target.name))
         )
-    return Finding(problem, "Cut into 3 bins", _adding(preparation, BinClass(name=target.name)))
+    return Finding(problem, "Cut into 3 bins", preparation.adding_early(BinClass(name=target.name)))
 
 
 def findings(
     table: Table,
     preparation: Preparation,
     figures: Sequence[Statistics],
-    gains: Mapping[int, float],
+    gains: Mapping[str, float],
 ) -> Iterator[Finding]:
     if finding := class_finding(table, preparation):
         yield finding
@@ -55,20 +54,16 @@ def findings(
     if repeats := len(table) - len(first_of_duplicates(table)):
         rows = counted(repeats, "row repeats", "rows repeat")
         text = f"{rows} an earlier one, which can flatter a model."
-        yield Finding(text, "Remove duplicates", _adding(preparation, RemoveDuplicates()))
+        yield Finding(text, "Remove duplicates", preparation.adding_early(RemoveDuplicates()))
     if not class_problem(table):
         yield from _about_classes(table, preparation)
-
-
-def _adding(preparation: Preparation, *filters: AnyFilter) -> Preparation:
-    return preparation.changed(filters=(*preparation.filters, *filters))
 
 
 def _about_columns(
     table: Table,
     preparation: Preparation,
     figures: Sequence[Statistics],
-    gains: Mapping[int, float],
+    gains: Mapping[str, float],
 ) -> Iterator[Finding]:
     rows, faults = len(table), dict[str, list[str]]()
     spread = entropy(Sample.of(table).class_weights) if gains else 0
@@ -81,7 +76,7 @@ def _about_columns(
             fault = "The same in every row"
         elif looks_like_id(attribute.name) or names_rows or counts_rows(table.values[:, index]):
             fault = "Like an ID, which says nothing of new rows"
-        elif rows >= ENOUGH_ROWS and spread and gains.get(index, 0) > GIVES_AWAY * spread:
+        elif rows >= ENOUGH_ROWS and spread and gains.get(attribute.name, 0) > GIVES_AWAY * spread:
             fault = "Gives the class away, so may not be known in advance"
         else:
             continue
@@ -100,11 +95,11 @@ def _about_classes(table: Table, preparation: Preparation) -> Iterator[Finding]:
     if rare and (counts >= RARE_ROWS).sum() > 1:
         text = f"Under {RARE_ROWS} rows, too few to learn and test: class {listed(rare, 4)}."
         if len(rare) > 1 and not any(isinstance(each, Relabel) for each in preparation.filters):
-            merged = _adding(preparation, Relabel(name=name, labels=tuple(rare)))
+            merged = preparation.adding_early(Relabel(name=name, labels=tuple(rare)))
             yield Finding(text, "Merge them", merged)
         else:
             removals = (RemoveRows(name=name, value=label) for label in rare)
-            yield Finding(text, "Remove the rows", _adding(preparation, *removals))
+            yield Finding(text, "Remove the rows", preparation.adding_early(*removals))
     weights = np.where(sample.class_weights > 0, sample.class_weights, np.nan)
     if np.nanmin(weights) < SKEWED * np.nanmax(weights):
         label, share = sample.labels[np.nanargmin(weights)], np.nanmin(weights) / np.nansum(weights)

@@ -9,10 +9,10 @@ from fitbench.engine.core.arrays import Floats
 from fitbench.engine.data.classes import class_problem
 from fitbench.engine.data.information import gain_and_ratio
 from fitbench.engine.data.sample import Sample
+from fitbench.engine.data.splits import stratified_sample
 from fitbench.engine.data.statistics import Statistics, statistics_of
 from fitbench.engine.data.table import Kind, Table
 from fitbench.engine.filters.preparation import Preparation
-from fitbench.engine.filters.rows import stratified_sample
 
 RANKED_CELLS, FEWEST_RANKED_ROWS = 2_000_000, 2_000  # a larger table is ranked on a sample
 MOST_BARS, MOST_STACKED = 40, 30
@@ -37,12 +37,10 @@ class Profile:
             sample = sample.take(stratified_sample(sample.classes, most, 0))
             ranked = (at for at, each in enumerate(table.attributes) if each.kind is not Kind.TEXT)
             ranks = {at: gain_and_ratio(sample, at) for at in ranked if at != table.class_index}
-        own = (
-            found
-            if table is prepared
-            else [statistics_of(prepared, at) for at in range(len(found))]
-        )
-        gains = {at: gain for at, (gain, _) in ranks.items()}
+        own = found
+        if table is not prepared:
+            own = [statistics_of(prepared, at) for at in range(len(prepared.attributes))]
+        gains = {table.attributes[at].name: gain for at, (gain, _) in ranks.items()}
         checks = list(findings(prepared, preparation, own, gains)) if len(table) else []
         return cls(table, found, ranks, min(most, len(table)), checks)
 

@@ -1,6 +1,7 @@
 """The data files and projects that commands read."""
 
 from argparse import Namespace
+from typing import TYPE_CHECKING
 
 from fitbench.engine.cli.options import read_options
 from fitbench.engine.cli.output import tell, terminal_progress
@@ -8,7 +9,9 @@ from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.files import read_table
 from fitbench.engine.data.origin import read_source
 from fitbench.engine.data.table import Table
-from fitbench.engine.result import Result
+
+if TYPE_CHECKING:
+    from fitbench.engine.project import Project
 
 
 def read_data(path: str, options: Namespace) -> Table:
@@ -19,11 +22,12 @@ def read_data(path: str, options: Namespace) -> Table:
     return table
 
 
-def stored_runs(path: str) -> tuple[Result, ...]:
-    """A project's runs, the oldest first. A project without any is refused."""
+def stored_project(path: str) -> "Project":
+    """A project with at least one run. Its notes go to standard error."""
     from fitbench.engine.project import open_project
 
-    runs = open_project(path, terminal_progress()).runs
-    if not runs:
+    project = open_project(path, terminal_progress())
+    tell(*project.notes)
+    if not project.runs:
         raise InputError(f"{path} holds no runs. Open it, start one, and save it.")
-    return runs
+    return project

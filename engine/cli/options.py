@@ -8,10 +8,9 @@ from fitbench.engine.cli.names import data_file
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.data import evaluation_methods as methods
 from fitbench.engine.data.files import ReadOptions
-from fitbench.engine.learners import LEARNERS
-from fitbench.engine.learners.base import Learner
+from fitbench.engine.meta.catalogue import LEARNERS
 from fitbench.engine.meta.hba.settings import PRESETS, Hba
-from fitbench.engine.meta.sampling import SAMPLERS
+from fitbench.engine.meta.sampling.catalogue import SAMPLERS
 from fitbench.engine.metrics.costs import Costs
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.workers import Threads, Workers, core_count
@@ -60,9 +59,14 @@ def add_run_options(command: ArgumentParser) -> None:
     add = command.add_argument_group("the learner").add_argument
     add("--learner", choices=LEARNERS, help="default: tree")
     add("--set", action="append", metavar="KEY=VALUE", help="a learner's setting (repeatable)")
-    add("--positive", metavar="LABEL", help="default: 1, yes, true or positive, else the rarest")
-    add("--costs", metavar="FP,FN,UC", help="score by these costs")
+    add(
+        "--positive",
+        metavar="LABEL",
+        help="default: 1 beside 0, yes, true or positive, else the rarest",
+    )
+    add("--costs", metavar="FP,FN[,UC]", help="score by these costs; a third allows no answer")
     add("--cost-aware", action="store_true", help="also decide by them")
+    add("--cost-weights", action="store_true", help="decide by them through row weights")
     add("--resample", choices=SAMPLERS, help="rebalance the training rows")
     add("--hba", choices=PRESETS, help="wrap the learner in HBA")
     add("--tune", action="store_true", help="choose the complexity inside each training fold")
@@ -81,10 +85,15 @@ def add_run_options(command: ArgumentParser) -> None:
     add("--on-training", action="store_true", help="test on the training rows (optimistic)")
     testing.add_argument("--repeats", metavar="N", help="repeat the cross-validation")
     testing.add_argument("--seed", metavar="N", help="default: 1")
-    add = command.add_argument_group("where to run, and what to keep").add_argument
+    command.add_argument("--save", metavar="PROJECT", help="store the data and the runs")
+    add_worker_options(command)
+
+
+def add_worker_options(command: ArgumentParser) -> None:
+    """Add the options that say where jobs run."""
+    add = command.add_argument_group("where to run").add_argument
     add("--jobs", metavar="N", type=_cores, default=core_count(), help="cores to use")
     add("--cluster", metavar="ADDRESS", help="send the folds, and the data, to a Dask scheduler")
-    add("--save", metavar="PROJECT", help="store the data and the runs")
 
 
 def _cores(text: str) -> int:
@@ -109,15 +118,19 @@ def read_options(options: Namespace) -> ReadOptions:
 
 
 def recipe_from(options: Namespace) -> Recipe:
+    """The recipe that `--recipe` gives, overruled by the other options."""
     recipe = Recipe.read(options.recipe) if options.recipe else Recipe()
     in_use = dict.fromkeys(options.use or (), True) | dict.fromkeys(options.ignore or (), False)
     preparation = recipe.preparation.changed(
         in_use=recipe.preparation.in_use | in_use,
         **_given(options, "class_name", "group", "positive"),
     )
+    learner = recipe.learner
+    if options.learner and not isinstance(learner, LEARNERS[options.learner]):
+        recipe = recipe.with_learner(LEARNERS[options.learner]())
     return recipe.changed(
         preparation=preparation,
-        learner=_learner(options, recipe.learner),
+        learner=recipe.learner.with_paths(typed_settings(options)),
         choosing=recipe.choosing.changed(
             **_given(options, "select"), **({"tune": "cross-validation"} if options.tune else {})
         ),
@@ -129,23 +142,28 @@ def recipe_from(options: Namespace) -> Recipe:
     )
 
 
-def _learner(options: Namespace, learner: Learner) -> Learner:
-    if options.learner and not isinstance(learner, LEARNERS[options.learner]):
-        learner = LEARNERS[options.learner]()
+def typed_settings(options: Namespace) -> dict[str, str]:
+    """What `--set` gives, by key or dotted path."""
     values = {}
     for pair in options.set or ():
         key, equals, value = pair.partition("=")
         if not equals:
             raise InputError(f"--set takes KEY=VALUE, not “{pair}”.")
         values[key.strip().replace("-", "_")] = value.strip()
-    return learner.changed(**values)
+    return values
 
 
 def _costs(options: Namespace, costs: Costs | None) -> Costs | None:
     if options.costs is not None:
-        if len(three := options.costs.split(",")) != 3:
-            raise InputError(f"--costs takes three numbers, such as 2,20,1, not “{options.costs}”.")
-        costs = (costs or Costs()).changed(fp=three[0], fn=three[1], uc=three[2], table=None)
+        fp, *others = options.costs.split(",")
+        if len(others) not in (1, 2):
+            raise InputError(
+                f"--costs takes two or three numbers, such as 1,5 or 2,20,1, not “{options.costs}”."
+            )
+        uc = others[1] if len(others) == 2 else None
+        costs = (costs or Costs()).changed(fp=fp, fn=others[0], uc=uc, table=None)
+    if options.cost_weights:
+        return (costs or Costs()).changed(aware=True, way="weights")
     if options.cost_aware:
         return (costs or Costs()).changed(aware=True)
     return costs
@@ -153,7 +171,8 @@ def _costs(options: Namespace, costs: Costs | None) -> Costs | None:
 
 def _method(options: Namespace, method: methods.EvaluationMethod) -> methods.EvaluationMethod:
     other = options.leave_one_out or options.on_training or _given(options, "split", "test")
-    if counts := _given(options, "folds", "repeats"):
+    counts = _given(options, "folds", "repeats")
+    if counts:
         if other:
             raise InputError("--repeats goes with cross-validation only.")
         start = method if isinstance(method, methods.CrossValidation) else methods.CrossValidation()

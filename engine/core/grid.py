@@ -5,11 +5,16 @@ import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from fitbench.engine.core.blocks import Block
 from fitbench.engine.core.saving import inert
+from fitbench.engine.core.stored import stored
 
 
+@stored("table-block")
 @dataclass(frozen=True)
-class Grid:
+class Grid(Block):
+    """Rows of text under a header."""
+
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -17,8 +22,8 @@ class Grid:
     def delimited(self, separator: str = ",") -> str:
         return delimited([self.header, *self.rows], separator)
 
-    def aligned(self) -> str:
-        """As plain text: the first column to the left, the others to the right."""
+    def as_text(self, most_lines: int | None = None) -> str:
+        """The first column to the left, the others to the right."""
         lines = [self.header, *self.rows]
         first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
         return "\n".join(

@@ -53,6 +53,7 @@ class Settings(BaseModel):
     @classmethod
     @cache
     def displays(cls) -> dict[str, Display]:
+        """The settings that users see, by key."""
         return {
             key: entry
             for key, declared in cls.model_fields.items()
@@ -75,12 +76,16 @@ class Settings(BaseModel):
             known = ", ".join(cls.displays()) or "none"
             return f"There is no setting “{key}”. The settings are: {known}."
         reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
-        return f"{key} cannot be {problem['input']!r}: {reason}." if key else reason
+        if not key or (problem["type"] == "value_error" and isinstance(problem["input"], dict)):
+            return reason
+        return f"{key} cannot be {problem['input']!r}: {reason}."
 
     def changed(self, **values: Any) -> Self:
+        """A checked copy with these values."""
         return self.checked(**{**dict(self), **values})
 
     def applies(self, key: str) -> bool:
+        """Whether this setting has any effect, given the others."""
         conditions = self.displays()[key].when
         return all(getattr(self, other) in values for other, values in conditions.items())
 
@@ -101,4 +106,6 @@ def _in_words(value: Any, display: Display) -> str:
             return f"{value:g}"
         case tuple():
             return ", ".join(_in_words(item, display) for item in value)
+        case Settings():
+            return value.title
     return display.choices.get(value, str(value))

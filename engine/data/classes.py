@@ -7,7 +7,7 @@ from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Kind, Table
 
 MAX_CLASSES = 1000
-_POSITIVE_WORDS = ("1", "yes", "true", "positive")
+_POSITIVE_WORDS = ("1", "+1", "yes", "true", "positive")  # of 1 and 2, either may be positive
 
 
 def class_problem(table: Table) -> str:
@@ -38,7 +38,8 @@ def positive_class(table: Table, chosen: str | None) -> int:
     if chosen in target.labels:
         return target.labels.index(chosen)
     folded = [label.casefold() for label in target.labels]
-    for word in _POSITIVE_WORDS if chosen is None else (chosen.casefold(),):
+    words = _POSITIVE_WORDS if {"0", "-1", "−1"} & set(folded) else _POSITIVE_WORDS[2:]
+    for word in words if chosen is None else (chosen.casefold(),):
         if word in folded:
             return folded.index(word)
     if chosen is not None:

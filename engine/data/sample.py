@@ -1,6 +1,6 @@
 """Some rows of a table, as learners see them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -27,11 +27,11 @@ class Sample:
         return Sample(self.table, self.rows[positions])
 
     def labelled(self) -> "Sample":
-        """The rows that can teach: they have a class and some weight."""
+        """The rows to learn from: they have a class and some weight."""
         if self.table.all_rows_labelled:
             return self
-        teaches = (self.classes != NO_CLASS) & (self.weights > 0)
-        return self.take(teaches)
+        is_labelled = (self.classes != NO_CLASS) & (self.weights > 0)
+        return self.take(is_labelled)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -60,5 +60,31 @@ class Sample:
         rows = self.labelled()
         return np.bincount(rows.classes, rows.weights, len(self.labels)).astype(float)
 
+    @property
+    def prior(self) -> Floats:
+        """The class frequencies, with one added to each class."""
+        counts = self.class_weights + 1
+        return counts / counts.sum()
+
+    @property
+    def has_repeats(self) -> bool:
+        """Whether a row is taken more than once, as in a bootstrap sample."""
+        is_ascending = (self.rows[1:] > self.rows[:-1]).all()
+        return not is_ascending and bool(np.bincount(self.rows).max() > 1)
+
+    @property
+    def families(self) -> Ints:
+        """For each row, its number in `Table.families`; or its own, which its repeats share."""
+        families = self.table.families
+        return self.rows if families is None else families[self.rows]
+
+    def as_table(self) -> Table:
+        """A copy of these rows that remembers which of them must stay together."""
+        table = self.table.take(self.rows)
+        if self.has_repeats or self.table.families is not None:
+            return replace(table, kinship=self.families)
+        return table
+
     def column(self, index: int) -> Floats:
+        """These rows' values of one of the table's attributes."""
         return self.table.values[:, index][self.rows]

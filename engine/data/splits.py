@@ -1,11 +1,13 @@
 """Which rows are held out. Without groups, these are the rows that Weka holds out."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
-from fitbench.engine.core.arrays import Ints
+from fitbench.engine.core.arrays import Ints, Mask
 from fitbench.engine.data.sample import Sample
+from fitbench.engine.data.table import NO_CLASS, Table
 
 _MULTIPLIER, _INCREMENT, _MASK = 0x5DEECE66D, 11, 2**48 - 1
 _BLOCK = 4096
@@ -67,12 +69,10 @@ def _grouped_by_class(rest: Ints, classes: Ints) -> Ints:
 
 
 def units(sample: Sample) -> Ints:
-    """For each row, the number of what must stay whole: its group, or else the row itself."""
-    if sample.table.group_index is None:
+    """For each row, the number from 0 of what must stay whole: its group, or it and its copies."""
+    if sample.table.families is None and not sample.has_repeats:
         return np.arange(len(sample))
-    return np.unique(sample.column(sample.table.group_index), return_inverse=True, equal_nan=False)[
-        1
-    ]
+    return np.unique(sample.families, return_inverse=True)[1]
 
 
 def stratified_folds(sample: Sample, folds: int, seed: int) -> Ints:
@@ -106,3 +106,50 @@ def positions_by_fold(fold: Ints) -> list[Ints]:
 
 def without(sample: Sample, held_out: Ints) -> Sample:
     return Sample(sample.table, np.delete(sample.rows, held_out))
+
+
+@dataclass(frozen=True)
+class Split:
+    """Training and held-out rows of one sample. No row has a relative on the other side."""
+
+    training: Sample
+    held_out: Sample  # labelled rows only
+    positions: Ints  # of the held-out rows, in the sample that was split
+
+    @classmethod
+    def holding_out(cls, sample: Sample, is_held: Mask) -> "Split":
+        """`is_held` marks whole `units`. A synthetic row with a parent on each side is dropped."""
+        table, is_whole = sample.table, np.ones(len(sample), bool)
+        if table.partners is not None:
+            is_whole = np.isin(table.partners[sample.rows], sample.families[is_held]) == is_held
+        is_labelled = (sample.classes != NO_CLASS) & (sample.weights > 0)
+        positions = np.flatnonzero(is_held & is_whole & is_labelled)
+        return cls(sample.take(~is_held & is_whole), sample.take(positions), positions)
+
+    @property
+    def is_usable(self) -> bool:
+        """Whether both sides have labelled rows."""
+        return bool(len(self.held_out) and len(self.training.labelled()))
+
+    def of(self, table: Table) -> "Split":
+        """The same rows of a table that differs only in its columns."""
+        training, held_out = Sample(table, self.training.rows), Sample(table, self.held_out.rows)
+        return Split(training, held_out, self.positions)
+
+
+def inner_splits(sample: Sample, folds: int, seed: int) -> list[Split]:
+    """Stratified folds for a learner's own use, without those that lack labelled rows on a side."""
+    fold_of = stratified_folds(sample, folds, seed)
+    splits = (Split.holding_out(sample, fold_of == fold) for fold in range(folds))
+    return [split for split in splits if split.is_usable]
+
+
+def stratified_sample(classes: np.ndarray, most: int, seed: int) -> Ints:
+    """The positions of a sample, in order; or of all rows, if there are few enough."""
+    if len(classes) <= most:
+        return np.arange(len(classes))
+    shuffled = np.random.default_rng(seed).permutation(len(classes))
+    by_class = shuffled[np.argsort(classes[shuffled], stable=True)]
+    return np.sort(
+        by_class[((np.arange(most) + 0.5) * len(classes) / max(most, 1)).astype(np.intp)]
+    )

@@ -1,5 +1,7 @@
-"""The figures that describe one attribute."""
+"""The statistics of one attribute."""
 
+import math
+import sys
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +25,7 @@ class Statistics:
 
 
 def statistics_of(table: Table, index: int) -> Statistics:
+    """The counts, range, mean and standard deviation of one column."""
     attribute, known = table.attributes[index], ~np.isnan(table.values[:, index])
     values, weights = table.values[:, index][known], table.weights[known]
     repeats = np.unique(values, return_counts=True)[1]
@@ -30,8 +33,13 @@ def statistics_of(table: Table, index: int) -> Statistics:
     if attribute.kind in (Kind.NOMINAL, Kind.TEXT):
         totals = np.bincount(values.astype(np.intp), weights, len(attribute.labels))
         return Statistics(*counts, totals.astype(float))
-    if not (total := weights.sum()):
+    total = weights.sum()
+    if not total:
         return Statistics(*counts)
-    mean = np.average(values, weights=weights)
-    variance = (weights * (values - mean) ** 2).sum() / (total - 1) if total > 1 else np.nan
-    return Statistics(*counts, None, values.min(), values.max(), mean, np.sqrt(variance))
+    # A power of two, in which sums and squares neither overflow nor lose a digit.
+    unit = 2.0 ** (np.frexp(np.abs(values).max())[1] - 1)
+    scaled = values / unit
+    mean = np.average(scaled, weights=weights)
+    variance = (weights * (scaled - mean) ** 2).sum() / (total - 1) if total > 1 else np.nan
+    deviation = min(math.sqrt(variance) * float(unit), sys.float_info.max)
+    return Statistics(*counts, None, values.min(), values.max(), mean * unit, deviation)

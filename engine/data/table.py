@@ -8,6 +8,7 @@ import numpy as np
 
 from fitbench.engine.core.arrays import Floats, Ints, Mask
 from fitbench.engine.core.errors import InputError
+from fitbench.engine.core.stored import stored
 
 NO_CLASS = -1
 
@@ -19,6 +20,7 @@ class Kind(StrEnum):
     TEXT = "text"
 
 
+@stored("attribute")
 @dataclass(frozen=True)
 class Attribute:
     name: str
@@ -42,6 +44,7 @@ class Attribute:
         return self.labels[int(value)]
 
 
+@stored("reading")
 @dataclass(frozen=True)
 class Reading:
     """How a file was read, so that its test and prediction files are read the same way."""
@@ -57,6 +60,7 @@ class Reading:
     checksum: str = ""  # of the file when it was read; "" if none was taken
 
 
+@stored("table")
 @dataclass(frozen=True, eq=False)
 class Table:
     """Never changed once made, so anything derived from one can be cached by its identity.
@@ -73,6 +77,8 @@ class Table:
     group_index: int | None = None  # rows that share this attribute's value stay together
     notes: tuple[str, ...] = ()  # what was assumed or mended on the way here
     reading: Reading = Reading()
+    kinship: Ints | None = None  # rows that share a number stay together; it overrules the groups
+    partners: Ints | None = None  # the number of a synthetic row's second parent; else its own
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -101,10 +107,44 @@ class Table:
             and index not in (self.class_index, self.group_index)
         ]
 
+    @cached_property
+    def schema(self) -> tuple[Attribute, ...]:
+        """The attributes as a model keeps them: one that is no input has none of its values."""
+        inputs = set(self.inputs)
+        return tuple(
+            attribute if index in inputs else replace(attribute, labels=())
+            for index, attribute in enumerate(self.attributes)
+        )
+
     def take(self, rows: Ints | Mask) -> "Table":
         """A copy with these rows only."""
         values = np.ascontiguousarray(self.values.T[:, rows]).T
-        return replace(self, values=values, weights=self.weights[rows])
+        return replace(
+            self,
+            values=values,
+            weights=self.weights[rows],
+            kinship=None if self.kinship is None else self.kinship[rows],
+            partners=None if self.partners is None else self.partners[rows],
+        )
+
+    @cached_property
+    def families(self) -> Ints | None:
+        """A number for each row, shared by the rows that must stay on one side of every split.
+
+        None if each row stands alone.
+        """
+        if self.kinship is not None or self.group_index is None:
+            return self.kinship
+        groups = self.values[:, self.group_index]
+        return np.unique(groups, return_inverse=True, equal_nan=False)[1]
+
+    def validate(self) -> None:
+        """Raise ValueError if the cells do not fit the attributes: compiled code trusts them."""
+        if self.values.shape != (len(self), len(self.attributes)) or self.values.dtype != float:
+            raise ValueError("the cells do not fit the attributes")
+        for attribute, column in zip(self.attributes, self.values.T, strict=True):
+            if attribute.is_nominal and ((column < 0) | (column >= len(attribute.labels))).any():
+                raise ValueError("a cell holds an undeclared label")
 
     def index_of(self, name: str) -> int:
         if name not in self._places:

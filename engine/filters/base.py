@@ -1,35 +1,90 @@
-"""What every filter provides."""
+"""What every filter provides. Fitting one gives plain data, which any rows can pass through."""
 
 import math
-from abc import abstractmethod
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from fitbench.engine.core.arrays import Floats
 from fitbench.engine.core.settings import Settings
+from fitbench.engine.core.stored import stored
 from fitbench.engine.data.files.dates import written_date
 from fitbench.engine.data.table import Attribute, Kind, Table
 
-Step = Callable[[Table], Table]
-"""A filter with all that it needs from the training rows, ready for any rows."""
+
+class FittedFilter(ABC):
+    """A filter with all that it needs from the training rows. It may add or remove columns."""
+
+    @abstractmethod
+    def apply(self, table: Table) -> Table:
+        """The filtered table. It has the same rows."""
 
 
 class Filter(Settings):
+    """One step in preparing a table."""
+
     help: ClassVar[str]
     learns: ClassVar[bool] = False  # then it is fitted anew in each training fold
     drops_rows: ClassVar[bool] = False  # then test and prediction files are spared
 
     @abstractmethod
-    def fit(self, table: Table) -> Step: ...
+    def fit_apply(self, table: Table) -> tuple[Table, FittedFilter | None]:
+        """The filtered table, and what new rows must pass through, if anything."""
+
+    @abstractmethod
+    def involves(self, table: Table) -> set[str]:
+        """The attributes whose values it changes or, if it drops rows, goes by."""
 
     @property
     def summary(self) -> str:
+        """One line, for the list of filters and for reports."""
         details = ", ".join(value for _, value in self.lines() if value)
         return f"{self.title}: {details}" if details else self.title
 
 
+class ColumnFilter(Filter):
+    """A filter that keeps every row, and does the same to training rows and to new ones."""
+
+    @abstractmethod
+    def fit(self, table: Table) -> FittedFilter:
+        """Learn what is needed from these rows."""
+
+    def fit_apply(self, table: Table) -> tuple[Table, FittedFilter]:
+        fitted = self.fit(table)
+        return fitted.apply(table), fitted
+
+
+def fit_in_turn(filters: Iterable[Filter], table: Table) -> tuple[Table, tuple[FittedFilter, ...]]:
+    """The table after all the filters, and what new rows must pass through."""
+    all_fitted = []
+    for each in filters:
+        table, fitted = each.fit_apply(table)
+        if fitted is not None:
+            all_fitted.append(fitted)
+    return table, tuple(all_fitted)
+
+
+def apply_all(filters: Sequence[FittedFilter], table: Table) -> Table:
+    """Pass the table through each filter in turn."""
+    for each in filters:
+        table = each.apply(table)
+    return table
+
+
+@stored("left-out")
+@dataclass(frozen=True)
+class LeftOut(FittedFilter):
+    """Takes some attributes out of use, and keeps them for display."""
+
+    columns: tuple[int, ...]
+
+    def apply(self, table: Table) -> Table:
+        return with_use(table, dict.fromkeys(self.columns, False))
+
+
 def with_columns(table: Table, changes: Mapping[int, tuple[Attribute, Floats]]) -> Table:
+    """A copy in which these columns have new attributes and values."""
     values, attributes = table.values.copy(order="F"), list(table.attributes)
     for index, column in changes.items():
         attributes[index], values[:, index] = column
@@ -37,6 +92,7 @@ def with_columns(table: Table, changes: Mapping[int, tuple[Attribute, Floats]]) 
 
 
 def with_use(table: Table, in_use: Mapping[int, bool]) -> Table:
+    """The table with these attributes in use, or not. No cell is copied."""
     attributes = list(table.attributes)
     for index, flag in in_use.items():
         attributes[index] = replace(attributes[index], in_use=flag)
@@ -49,6 +105,7 @@ def plain_value(text: str, kind: Kind) -> float | None:
         readings = {written_date(text, order) for order in ("dmy", "mdy")} - {None}
         return readings.pop() if len(readings) == 1 else None
     try:
-        return number if math.isfinite(number := float(text)) else None
+        number = float(text)
     except ValueError:
         return None
+    return number if math.isfinite(number) else None

@@ -1,7 +1,6 @@
 """Filters that change columns in a fixed way."""
 
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -9,52 +8,84 @@ import numpy as np
 from fitbench.engine.core.arrays import Floats, label_codes
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.settings import setting
+from fitbench.engine.core.stored import stored
 from fitbench.engine.data.files.matching import relabelled
 from fitbench.engine.data.files.notes import listed, quoted
 from fitbench.engine.data.table import Attribute, Kind, Table
-from fitbench.engine.filters.base import Filter, Step, plain_value, with_columns
-from fitbench.engine.filters.bins import WAYS, binned, even_cuts
+from fitbench.engine.filters.base import ColumnFilter, FittedFilter, plain_value, with_columns
+from fitbench.engine.filters.bins import WAYS, even_cuts
+from fitbench.engine.filters.changes import Binning, ChangedColumns, ColumnChange
 
 
-def _only(kept: list[int], table: Table) -> Table:
-    if table.class_index not in kept:
-        raise InputError("The class cannot be removed. Choose another class first.")
-    return replace(
-        table,
-        attributes=tuple(table.attributes[index] for index in kept),
-        values=np.asfortranarray(table.values[:, kept]),
-        class_index=kept.index(table.class_index),
-        group_index=None if table.group_index is None else kept.index(table.group_index),
-    )
+@stored("kept-columns")
+@dataclass(frozen=True)
+class KeptColumns(FittedFilter):
+    """Takes every other column out of the table."""
+
+    columns: tuple[int, ...]
+
+    def apply(self, table: Table) -> Table:
+        kept = list(self.columns)
+        return replace(
+            table,
+            attributes=tuple(table.attributes[index] for index in kept),
+            values=np.asfortranarray(table.values[:, kept]),
+            class_index=kept.index(table.class_index),
+            group_index=None if table.group_index is None else kept.index(table.group_index),
+        )
 
 
-class Remove(Filter):
+class Remove(ColumnFilter):
+    """Removes the named attributes."""
+
     title = "Remove attributes"
     help = "Take attributes out of the table."
     kind: Literal["remove"] = "remove"
     names: tuple[str, ...] = setting((), "Attributes", "Those to remove.", among="attributes")
 
-    def fit(self, table: Table) -> Step:
+    def fit(self, table: Table) -> FittedFilter:
         removed = set(map(table.index_of, self.names))
         if table.group_index in removed:
             raise InputError(
                 "That attribute groups the rows. Choose “No groups” in Classify first."
             )
-        return partial(_only, [at for at in range(len(table.attributes)) if at not in removed])
+        if table.class_index in removed:
+            raise InputError("The class cannot be removed. Choose another class first.")
+        return KeptColumns(tuple(at for at in range(len(table.attributes)) if at not in removed))
+
+    def involves(self, table: Table) -> set[str]:
+        return set(self.names)
 
 
-class Keep(Filter):
+class Keep(ColumnFilter):
+    """Removes all but the named attributes."""
+
     title = "Keep attributes"
     help = "Take all other attributes out of the table. The class and the groups stay."
     kind: Literal["keep"] = "keep"
     names: tuple[str, ...] = setting((), "Attributes", "Those to keep.", among="attributes")
 
-    def fit(self, table: Table) -> Step:
+    def fit(self, table: Table) -> FittedFilter:
         kept = {*map(table.index_of, self.names), table.class_index, table.group_index}
-        return partial(_only, sorted(index for index in kept if index is not None))
+        return KeptColumns(tuple(sorted(index for index in kept if index is not None)))
+
+    def involves(self, table: Table) -> set[str]:
+        others = {each.name for each in table.attributes} - {table.class_attribute.name}
+        return others - set(self.names)
 
 
-class ChangeType(Filter):
+class SingleColumnFilter(ColumnFilter):
+    """A filter that changes the attribute called `name`."""
+
+    name: str
+
+    def involves(self, table: Table) -> set[str]:
+        return {self.name}
+
+
+class ChangeType(SingleColumnFilter):
+    """Gives an attribute another type."""
+
     title = "Change a type"
     help = "Make numbers into labels, text into numbers, and so on."
     kind: Literal["type"] = "type"
@@ -66,30 +97,42 @@ class ChangeType(Filter):
         choices={kind: kind.value for kind in Kind},
     )
 
-    def fit(self, table: Table) -> Step:
+    def fit(self, table: Table) -> FittedFilter:
         index = table.index_of(self.name)
         old, column = table.attributes[index], table.values[:, index]
         new = Attribute(old.name, self.to, in_use=old.in_use or old.kind is Kind.TEXT)
         if self.to in (Kind.NOMINAL, Kind.TEXT):
             distinct = np.unique(column[~np.isnan(column)])
             new = replace(new, labels=old.labels or tuple(map(old.text, distinct)))
-        return partial(_converted, index, new)
+        return Converted(index, new)
 
 
-def _converted(index: int, new: Attribute, table: Table) -> Table:
-    old, column = table.attributes[index], table.values[:, index]
-    if new.kind in (Kind.NOMINAL, Kind.TEXT):
-        column, unknown = relabelled(column, old, new)
-        if unknown and index == table.class_index:
-            raise InputError(f"{table.name} has the class {listed(unknown)}, unknown in training.")
-        if unknown and new.in_use and new.is_nominal:
-            note = (
-                f"{quoted(new.name)} has {listed(unknown)}, unknown in training: read as missing."
-            )
-            table = replace(table, notes=(*table.notes, note))
-    elif old.labels:
-        column = _parsed(old, column, new.kind)
-    return with_columns(table, {index: (new, column)})
+@stored("converted")
+@dataclass(frozen=True)
+class Converted(FittedFilter):
+    """Gives one column the type, and any labels, of `attribute`."""
+
+    column: int
+    attribute: Attribute
+
+    def apply(self, table: Table) -> Table:
+        old, new = table.attributes[self.column], self.attribute
+        values = table.values[:, self.column]
+        if new.kind in (Kind.NOMINAL, Kind.TEXT):
+            values, unknown = relabelled(values, old, new)
+            if unknown:
+                table = self._noting(table, listed(unknown))
+        elif old.labels:
+            values = _parsed(old, values, new.kind)
+        return with_columns(table, {self.column: (new, values)})
+
+    def _noting(self, table: Table, unknown: str) -> Table:
+        if self.column == table.class_index:
+            raise InputError(f"{table.name} has the class {unknown}, unknown in training.")
+        if not (self.attribute.in_use and self.attribute.is_nominal):
+            return table
+        note = f"{quoted(self.attribute.name)} has {unknown}, unknown in training: read as missing."
+        return replace(table, notes=(*table.notes, note))
 
 
 def _parsed(attribute: Attribute, codes: Floats, kind: Kind) -> Floats:
@@ -106,7 +149,9 @@ def _parsed(attribute: Attribute, codes: Floats, kind: Kind) -> Floats:
     return values[places]
 
 
-class Relabel(Filter):
+class Relabel(SingleColumnFilter):
+    """Renames labels, and so may merge them."""
+
     title = "Merge or rename labels"
     help = "Give one or more labels a new name. Labels with one name are one label."
     kind: Literal["relabel"] = "relabel"
@@ -118,25 +163,35 @@ class Relabel(Filter):
     def summary(self) -> str:
         return f"In {self.name}, {', '.join(self.labels)} → {self.to}"
 
-    def fit(self, table: Table) -> Step:
+    def fit(self, table: Table) -> FittedFilter:
         index = table.index_of(self.name)
         old = table.attributes[index]
         if unknown := [label for label in self.labels if label not in old.labels]:
             raise InputError(f"{quoted(self.name)} has no label {listed(unknown)}.")
-        return partial(self._renamed, index)
+        return ChangedColumns((index,), (Renaming(self.labels, self.to),))
 
-    def _renamed(self, index: int, table: Table) -> Table:
-        old, chosen = table.attributes[index], set(self.labels)
-        if not old.labels:
-            return table
-        texts = [self.to if label in chosen else label for label in old.labels]
+
+@stored("renaming")
+@dataclass(frozen=True)
+class Renaming(ColumnChange):
+    """Gives some labels one new name."""
+
+    labels: tuple[str, ...]
+    to: str
+
+    def apply(self, attribute: Attribute, column: Floats) -> tuple[Attribute, Floats]:
+        if not attribute.labels:
+            return attribute, column
+        chosen = set(self.labels)
+        texts = [self.to if label in chosen else label for label in attribute.labels]
         places = {text: code for code, text in enumerate(dict.fromkeys(texts))}
         codes = np.array([*map(places.get, texts), None], float)
-        column = codes[label_codes(table.values[:, index])]
-        return with_columns(table, {index: (replace(old, labels=tuple(places)), column)})
+        return replace(attribute, labels=tuple(places)), codes[label_codes(column)]
 
 
-class BinClass(Filter):
+class BinClass(SingleColumnFilter):
+    """Cuts a continuous class into ranges."""
+
     title = "Cut the class into bins"
     help = (
         "Turn a continuous class into a few ranges. They define the task, so all folds share them."
@@ -148,12 +203,9 @@ class BinClass(Filter):
         "frequency", "Ranges of", "Equally wide, or holding equally many rows.", choices=WAYS
     )
 
-    def fit(self, table: Table) -> Step:
+    def fit(self, table: Table) -> FittedFilter:
         index = table.index_of(self.name)
         if table.attributes[index].labels:
             raise InputError(f"{quoted(self.name)} is not numeric, so it cannot be cut into bins.")
         cuts = even_cuts(table.values[:, index], table.weights, self.bins, self.way)
-        attribute = table.attributes[index]
-        return lambda rows: with_columns(
-            rows, {index: binned(attribute, rows.values[:, index], cuts)}
-        )
+        return ChangedColumns((index,), (Binning(cuts),))

@@ -1,24 +1,26 @@
 """Filters that learn from data, and so are fitted inside each training fold."""
 
 from abc import abstractmethod
-from collections.abc import Callable
-from functools import partial
 from typing import Literal
 
 import numpy as np
 
-from fitbench.engine.core.arrays import Floats
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.settings import setting
 from fitbench.engine.data.classes import class_problem
 from fitbench.engine.data.information import entropy_cuts, gain_and_ratio
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.statistics import statistics_of
-from fitbench.engine.data.table import Attribute, Kind, Table
-from fitbench.engine.filters.base import Filter, Step, with_columns, with_use
-from fitbench.engine.filters.bins import WAYS, binned, even_cuts
-
-Change = Callable[[Floats], tuple[Attribute, Floats]]
+from fitbench.engine.data.table import Attribute, Table
+from fitbench.engine.filters.base import ColumnFilter, FittedFilter, LeftOut
+from fitbench.engine.filters.bins import WAYS, even_cuts
+from fitbench.engine.filters.changes import (
+    Binning,
+    ChangedColumns,
+    ColumnChange,
+    Filling,
+    Rescaling,
+)
 
 
 def _labelled(table: Table) -> Sample:
@@ -27,10 +29,11 @@ def _labelled(table: Table) -> Sample:
     return Sample.of(table)
 
 
-class ColumnFilter(Filter):
+class PerInputFilter(ColumnFilter):
     """Changes each chosen input on its own."""
 
     learns = True
+
     names: tuple[str, ...] = setting(
         (),
         "Only these (none ticked is all)",
@@ -39,58 +42,80 @@ class ColumnFilter(Filter):
     )
 
     @abstractmethod
-    def _change(self, table: Table, index: int) -> Change | None: ...
+    def _change(self, table: Table, index: int) -> ColumnChange: ...
 
-    def fit(self, table: Table) -> Step:
+    def _suits(self, attribute: Attribute) -> bool:
+        return not attribute.is_nominal
+
+    def _chosen(self, table: Table) -> list[int]:
         named = set(map(table.index_of, self.names))
-        chosen = (index for index in table.inputs if index in named or not named)
-        changes = {at: change for at in chosen if (change := self._change(table, at))}
-        return lambda rows: with_columns(
-            rows, {at: change(rows.values[:, at]) for at, change in changes.items()}
-        )
+        chosen = [index for index in table.inputs if index in named or not named]
+        return [index for index in chosen if self._suits(table.attributes[index])]
+
+    def fit(self, table: Table) -> FittedFilter:
+        chosen = tuple(self._chosen(table))
+        return ChangedColumns(chosen, tuple(self._change(table, index) for index in chosen))
+
+    def involves(self, table: Table) -> set[str]:
+        return {table.attributes[index].name for index in self._chosen(table)}
 
 
-class FillMissing(ColumnFilter):
+class FillMissing(PerInputFilter):
+    """Imputes the mean or the mode."""
+
     title = "Fill missing values"
     help = "Put the training rows' mean, or commonest label, in place of a missing value."
+
     kind: Literal["fill"] = "fill"
 
-    def _change(self, table: Table, index: int) -> Change:
-        found, attribute = statistics_of(table, index), table.attributes[index]
-        filling = found.mean
+    def _suits(self, attribute: Attribute) -> bool:
+        return True
+
+    def _change(self, table: Table, index: int) -> ColumnChange:
+        found = statistics_of(table, index)
         if found.label_weights is not None and found.label_weights.any():
-            filling = float(found.label_weights.argmax())
-        return lambda column: (attribute, np.where(np.isnan(column), filling, column))
+            return Filling(float(found.label_weights.argmax()))
+        return Filling(found.mean)
+
+    def involves(self, table: Table) -> set[str]:
+        has_gaps = [at for at in self._chosen(table) if np.isnan(table.values[:, at]).any()]
+        return {table.attributes[index].name for index in has_gaps}
 
 
-def _rescaling(attribute: Attribute, origin: float, unit: float) -> Change | None:
-    if attribute.is_nominal or np.isnan(origin):
-        return None
-    number = Attribute(attribute.name, Kind.NUMERIC)
-    return lambda column: (number, (column - origin) / (unit if unit > 0 else 1))
+def _rescaling(origin: float, half_unit: float) -> Rescaling:
+    """A column with no spread keeps its unit, and one with no known value its origin too."""
+    return Rescaling(0.0 if np.isnan(origin) else origin, half_unit if half_unit > 0 else 0.5)
 
 
-class Normalise(ColumnFilter):
+class Normalise(PerInputFilter):
+    """Min-max scaling."""
+
     title = "Normalise"
     help = "Scale numbers so that the training rows run from 0 to 1."
+
     kind: Literal["normalise"] = "normalise"
 
-    def _change(self, table: Table, index: int) -> Change | None:
+    def _change(self, table: Table, index: int) -> ColumnChange:
         found = statistics_of(table, index)
-        return _rescaling(table.attributes[index], found.minimum, found.maximum - found.minimum)
+        return _rescaling(found.minimum, found.maximum / 2 - found.minimum / 2)
 
 
-class Standardise(ColumnFilter):
+class Standardise(PerInputFilter):
+    """Z-scores."""
+
     title = "Standardise"
     help = "Scale numbers so that the training rows have mean 0 and standard deviation 1."
+
     kind: Literal["standardise"] = "standardise"
 
-    def _change(self, table: Table, index: int) -> Change | None:
+    def _change(self, table: Table, index: int) -> ColumnChange:
         found = statistics_of(table, index)
-        return _rescaling(table.attributes[index], found.mean, found.deviation)
+        return _rescaling(found.mean, found.deviation / 2)
 
 
-class Discretise(ColumnFilter):
+class Discretise(PerInputFilter):
+    """Bins of equal width or frequency, or Fayyad and Irani's."""
+
     title = "Discretise"
     help = "Cut numbers into labelled ranges."
     kind: Literal["discretise"] = "discretise"
@@ -102,16 +127,15 @@ class Discretise(ColumnFilter):
     )
     bins: int = setting(10, "Bins", "How many ranges.", when={"way": tuple(WAYS)}, ge=2, le=1000)
 
-    def _change(self, table: Table, index: int) -> Change | None:
-        if (attribute := table.attributes[index]).is_nominal:
-            return None
+    def _change(self, table: Table, index: int) -> ColumnChange:
         if self.way == "entropy":
-            return partial(binned, attribute, cuts=entropy_cuts(_labelled(table), index))
-        cuts = even_cuts(table.values[:, index], table.weights, self.bins, self.way)
-        return partial(binned, attribute, cuts=cuts)
+            return Binning(entropy_cuts(_labelled(table), index))
+        return Binning(even_cuts(table.values[:, index], table.weights, self.bins, self.way))
 
 
-class KeepTop(Filter):
+class KeepTop(ColumnFilter):
+    """Attribute selection by rank."""
+
     title = "Keep the top-ranked"
     help = "Learn only from the attributes that tell most about the class in the training rows."
     learns = True
@@ -124,7 +148,10 @@ class KeepTop(Filter):
         choices={"ratio": "Gain ratio", "gain": "Information gain"},
     )
 
-    def fit(self, table: Table) -> Step:
+    def fit(self, table: Table) -> FittedFilter:
         sample, which = _labelled(table), int(self.by == "ratio")
         ranked = sorted(table.inputs, key=lambda index: -gain_and_ratio(sample, index)[which])
-        return partial(with_use, in_use=dict.fromkeys(ranked[self.count :], False))
+        return LeftOut(tuple(ranked[self.count :]))
+
+    def involves(self, table: Table) -> set[str]:
+        return set()

@@ -11,29 +11,32 @@ from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.settings import setting
 from fitbench.engine.data.files.matching import positions
 from fitbench.engine.data.files.notes import listed
+from fitbench.engine.data.splits import stratified_sample
 from fitbench.engine.data.table import Attribute, Kind, Table
-from fitbench.engine.filters.base import Filter, Step, plain_value
+from fitbench.engine.filters.base import Filter, plain_value
 
 _TESTS = {"=": operator.eq, "≠": operator.ne, "<": operator.lt, "≤": operator.le}
 _TESTS |= {">": operator.gt, "≥": operator.ge}
 
 
 class RowFilter(Filter):
+    """A filter that drops rows, and changes no value."""
+
     drops_rows = True
 
     @abstractmethod
     def _kept(self, table: Table) -> Ints | Mask: ...
 
-    def fit(self, table: Table) -> Step:
-        return self._apply
-
-    def _apply(self, table: Table) -> Table:
-        if not len(rest := table.take(self._kept(table))):
+    def fit_apply(self, table: Table) -> tuple[Table, None]:
+        rest = table.take(self._kept(table))
+        if not len(rest):
             raise InputError(f"“{self.summary}” would leave no rows.")
-        return rest
+        return rest, None
 
 
 class RemoveRows(RowFilter):
+    """Drops the rows in which one attribute meets a condition."""
+
     title = "Remove rows"
     help = "Drop the rows that meet a condition."
     kind: Literal["remove-rows"] = "remove-rows"
@@ -52,6 +55,9 @@ class RemoveRows(RowFilter):
     def summary(self) -> str:
         condition = "is missing" if self.test == "missing" else f"{self.test} {self.value}"
         return f"Remove rows where {self.name} {condition}"
+
+    def involves(self, table: Table) -> set[str]:
+        return {self.name}
 
     def _kept(self, table: Table) -> Mask:
         index = table.index_of(self.name)
@@ -88,15 +94,22 @@ def first_of_duplicates(table: Table) -> Ints:
 
 
 class RemoveDuplicates(RowFilter):
+    """Drops each row that repeats an earlier one."""
+
     title = "Remove duplicates"
     help = "Keep the first of the rows that agree on the class and every attribute in use."
     kind: Literal["duplicates"] = "duplicates"
+
+    def involves(self, table: Table) -> set[str]:
+        return {table.attributes[index].name for index in table.inputs}
 
     def _kept(self, table: Table) -> Ints:
         return first_of_duplicates(table)
 
 
 class SampleRows(RowFilter):
+    """Keeps a stratified sample."""
+
     title = "Take a sample"
     help = "Keep a random part of the rows, with the classes in proportion."
     kind: Literal["sample"] = "sample"
@@ -107,17 +120,9 @@ class SampleRows(RowFilter):
     def summary(self) -> str:
         return f"Take a {self.percent:g}% sample, seed {self.seed}"
 
+    def involves(self, table: Table) -> set[str]:
+        return set()
+
     def _kept(self, table: Table) -> Ints:
         count = round(len(table) * self.percent / 100)
         return stratified_sample(table.values[:, table.class_index], count, self.seed)
-
-
-def stratified_sample(classes: np.ndarray, most: int, seed: int) -> Ints:
-    """The positions of a sample, in order; or of all rows, if there are few enough."""
-    if len(classes) <= most:
-        return np.arange(len(classes))
-    shuffled = np.random.default_rng(seed).permutation(len(classes))
-    by_class = shuffled[np.argsort(classes[shuffled], stable=True)]
-    return np.sort(
-        by_class[((np.arange(most) + 0.5) * len(classes) / max(most, 1)).astype(np.intp)]
-    )

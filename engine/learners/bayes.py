@@ -5,10 +5,11 @@ from typing import Literal
 
 import numpy as np
 
-from fitbench.engine.core.arrays import Floats, label_codes
+from fitbench.engine.core.arrays import Floats, label_codes, softmax
 from fitbench.engine.core.settings import setting
+from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners.encoded import Fitted, Training, WrappedLearner, softmax
+from fitbench.engine.learners.encoded import EncodedLearner, Fitted, Training
 from fitbench.engine.learners.encoding import Encoder
 from fitbench.engine.learners.listing import listing
 
@@ -17,6 +18,7 @@ from fitbench.engine.learners.listing import listing
 LENT_WEIGHT = 0.01
 
 
+@stored("gaussian-bayes")
 @dataclass(frozen=True)
 class BayesModel(Fitted):
     encoder: Encoder
@@ -24,7 +26,7 @@ class BayesModel(Fitted):
     priors: Floats
     means: Floats  # numeric attributes × classes, as z-scores
     variances: Floats
-    log_chances: dict[int, Floats]  # for each nominal attribute, (labels + missing) × classes
+    log_chances: tuple[tuple[int, Floats], ...]  # by input: (labels + missing) × classes
 
     def shares(self, sample: Sample) -> Floats:
         known, values = _known_z_scores(self.encoder, sample)
@@ -32,7 +34,7 @@ class BayesModel(Fitted):
         scores = np.log(self.priors) + values @ slopes
         scores -= values**2 @ (0.5 / self.variances)
         scores -= known @ (0.5 * (self.means * slopes + np.log(self.variances)))
-        for position, table in self.log_chances.items():
+        for position, table in self.log_chances:
             scores += table.take(
                 label_codes(sample.values[:, position]).clip(max=len(table) - 1), 0
             )
@@ -45,7 +47,7 @@ class BayesModel(Fitted):
             name, unit = attributes[position].name, scale.deviations[at]
             lines.append((position, f"{name}: mean", self.means[at] * unit + scale.means[at]))
             lines.append((position, f"{name}: sd", np.sqrt(self.variances[at]) * unit))
-        for position, table in self.log_chances.items():
+        for position, table in self.log_chances:
             name, labels = attributes[position].name, attributes[position].labels
             for label in np.flatnonzero(table.any(axis=1)):
                 lines.append((position, f"{name} = {labels[label]}", np.exp(table[label])))
@@ -55,7 +57,7 @@ class BayesModel(Fitted):
         )
 
 
-class NaiveBayes(WrappedLearner):
+class NaiveBayes(EncodedLearner):
     title = "Naive Bayes"
     kind: Literal["naive-bayes"] = "naive-bayes"
     smoothing: float = setting(
@@ -74,7 +76,9 @@ class NaiveBayes(WrappedLearner):
             training.labels,
             counts / counts.sum(),
             *_normal_curves(training),
-            {at.input: self._log_chances(training, at.input) for at in training.encoder.levels},
+            tuple(
+                (at.input, self._log_chances(training, at.input)) for at in training.encoder.levels
+            ),
         )
 
     def _log_chances(self, training: Training, position: int) -> Floats:

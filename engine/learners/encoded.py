@@ -1,26 +1,22 @@
 """The awkward cases, handled once for every learner that works on encoded rows."""
 
-import threading
-import warnings
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from importlib import import_module
-from typing import ClassVar
 
 import numpy as np
 
-from fitbench.engine.core.arrays import Floats, Ints
+from fitbench.engine.core.arrays import Floats, Ints, row_blocks
+from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners.base import Description, Learner, Model, Prediction
-from fitbench.engine.learners.encoding import Encoder, blocks
-from fitbench.engine.learners.majority import MajorityModel, prior
+from fitbench.engine.learners.base import Context, Learner
+from fitbench.engine.learners.encoding import Encoder
+from fitbench.engine.learners.majority import MajorityModel
+from fitbench.engine.learners.model import Description, Model
+from fitbench.engine.metrics.predictions import Prediction
 
 # A weight counts as that many rows, but weights on a far other scale, such as a survey's, would
 # swamp or switch off a learner's penalty, so their mean is brought into this range.
 MEAN_WEIGHT = 1, 100
-
-_LOADING = threading.Lock()  # threads that import one package by different doors can deadlock
-_loaded = set[str]()
 
 
 @dataclass(frozen=True)
@@ -32,25 +28,29 @@ class Training:
     labels: tuple[str, ...]  # the classes that occur
     classes: Ints  # positions in `labels`
     weights: Floats
-    seed: int
+    context: Context
 
     def __len__(self) -> int:
         return len(self.classes)
 
 
 class Fitted(ABC):
-    """A model that knows only the classes that it was trained on."""
+    """The core of a model, which knows only the classes that it was trained on."""
 
     @abstractmethod
     def shares(self, sample: Sample) -> Floats:
-        """Rows × `Training.labels`; each row sums to 1, and the largest share decides."""
+        """Probabilities, rows × `Training.labels`. The largest decides."""
 
     @abstractmethod
-    def text(self) -> str: ...
+    def text(self) -> str:
+        """The model in words and figures."""
 
 
-@dataclass(frozen=True)
-class WrappedModel(Model):
+@stored("encoded-model")
+@dataclass(frozen=True, eq=False)
+class EncodedModel(Model):
+    """Predicts in blocks of rows, and gives the classes that training lacked a probability of 0."""
+
     fitted: Fitted
     trained_on: Ints  # declared classes
     class_count: int
@@ -58,50 +58,32 @@ class WrappedModel(Model):
 
     def predict(self, sample: Sample) -> Prediction:
         shares = np.zeros((len(sample), self.class_count))
-        for block in blocks(len(sample), self.width + self.class_count):
+        for block in row_blocks(len(sample), self.width + self.class_count):
             rows = Sample(sample.table, sample.rows[block])
             shares[block, self.trained_on] = self.fitted.shares(rows)
-        return Prediction.by_share(shares)
+        return Prediction.likeliest(shares)
 
     def describe(self) -> Description:
-        return Description(self.fitted.text())
+        return Description.in_words(self.fitted.text())
 
 
-class WrappedLearner(Learner):
-    libraries: ClassVar[tuple[str, ...]] = ()
+class EncodedLearner(Learner):
+    """A learner of encoded rows. With one class, or no varying input, it answers the majority."""
 
     @abstractmethod
     def _fit(self, training: Training) -> Fitted: ...
 
-    def fit(self, sample: Sample, seed: int) -> Model:
+    def fit(self, sample: Sample, context: Context) -> Model:
         rows = sample.labelled()
         present, classes = np.unique(rows.classes, return_inverse=True)
-        if len(present) < 2 or not (encoder := Encoder.of(rows)).width:
-            return MajorityModel(rows.labels, prior(rows))
+        if len(present) < 2:
+            return MajorityModel.of(rows)
+        encoder = Encoder.of(rows)
+        if not encoder.width:
+            return MajorityModel.of(rows)
         self.warm_up()
         labels = tuple(rows.labels[index] for index in present)
         mean = rows.weights.mean()
         weights = rows.weights / mean * np.clip(mean, *MEAN_WEIGHT)
-        fitted = self._fit(Training(rows, encoder, labels, classes, weights, seed))
-        return WrappedModel(fitted, present, len(rows.labels), encoder.width)
-
-    def warm_up(self) -> None:
-        load_libraries(*self.libraries)
-
-
-def load_libraries(*names: str) -> None:
-    if not _loaded.issuperset(names):
-        with _LOADING:
-            for name in names:
-                import_module(name)
-            _loaded.update(names)
-    # Solvers are stopped early on purpose. `catch_warnings` is not safe among threads.
-    warnings.filterwarnings("ignore", module=r"sklearn\.", append=True)
-
-
-def normalised(votes: Floats) -> Floats:
-    return votes / votes.sum(axis=1, keepdims=True)
-
-
-def softmax(scores: Floats) -> Floats:
-    return normalised(np.exp(scores - scores.max(axis=1, keepdims=True)))
+        fitted = self._fit(Training(rows, encoder, labels, classes, weights, context))
+        return EncodedModel(fitted, present, len(rows.labels), encoder.width)

@@ -1,6 +1,5 @@
 """Rows of any table as plain numbers, on a scale learned from the training rows alone."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from fitbench.engine.core.arrays import Floats, Ints, label_codes
+from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Attribute
 
@@ -16,15 +16,9 @@ Matrix = Any  # a numpy array, or one of scipy's sparse ones
 FEWEST_LABELS, MOST_LABELS = 8, 100  # the bounds on one attribute's dense columns
 LABEL_CELLS = 30_000_000  # shared out among the nominal attributes, within those bounds
 FARTHEST = 1e6  # standard deviations; keeps a wild new value from overflowing a model
-BLOCK_CELLS = 2_000_000
 
 
-def blocks(rows: int, width: int) -> Iterator[slice]:
-    """Runs of rows, short enough that `width` numbers for each take little memory."""
-    step = max(1, BLOCK_CELLS // max(1, width))
-    return (slice(start, start + step) for start in range(0, rows, step))
-
-
+@stored("scale")
 @dataclass(frozen=True)
 class Scale:
     """The numeric and date attributes that vary, with their means and standard deviations."""
@@ -49,8 +43,9 @@ class Scale:
         """Rows × `inputs`. A missing value stays NaN."""
         scores = sample.values[:, self.inputs]
         with np.errstate(over="ignore"):
-            scores -= self.means
-            scores /= self.deviations
+            scores /= 2  # so that a range as wide as ±1e308 does not overflow
+            scores -= self.means / 2
+            scores /= self.deviations / 2
         return scores.clip(-FARTHEST, FARTHEST, out=scores)
 
 
@@ -67,6 +62,7 @@ def _moments(column: Floats, weights: Floats) -> tuple[float, float] | None:
     return (mean * unit, deviation) if deviation else None
 
 
+@stored("levels")
 @dataclass(frozen=True)
 class Levels:
     """One nominal attribute's columns. A label that has none, or is new, is all zeros."""
@@ -101,6 +97,7 @@ class Levels:
         return rows, found[rows]
 
 
+@stored("encoder")
 @dataclass(frozen=True)
 class Encoder:
     """Z-scores, then one column a label. Attributes that never vary in training are left out."""

@@ -10,30 +10,33 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from fitbench.engine.core.arrays import Floats, label_codes
+from fitbench.engine.core.arrays import Floats, label_codes, normalised, row_blocks
 from fitbench.engine.core.settings import setting
+from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners.encoded import Fitted, Training, WrappedLearner, normalised
-from fitbench.engine.learners.encoding import Encoder
+from fitbench.engine.learners.encoded import EncodedLearner, Fitted, Training
+from fitbench.engine.learners.encoding import Encoder, Matrix
 from fitbench.engine.learners.listing import ranking
 
+STEPS_AT_ONCE = 4  # down the trees, between looks at which rows have arrived
 LEAF_CELLS = 200_000  # leaves × classes in one tree, which is what takes the memory
 
 
+@stored("forest-columns")
 @dataclass(frozen=True)
-class Columns:
+class RankedColumns:
     """What the trees see: the dense encoding, and the label's number where there are too many.
 
     Numbers become ranks: in the trees' single precision, one huge value would level the others.
     """
 
     encoder: Encoder
-    distinct: list[Floats]  # z-scores, for each numeric attribute
+    distinct: tuple[Floats, ...]  # z-scores, for each numeric attribute
 
     @classmethod
-    def fit(cls, training: Training) -> "Columns":
+    def fit(cls, training: Training) -> "RankedColumns":
         scores = training.encoder.scale.z_scores(training.sample)
-        return cls(training.encoder, [np.unique(np.nan_to_num(column)) for column in scores.T])
+        return cls(training.encoder, tuple(np.unique(np.nan_to_num(each)) for each in scores.T))
 
     @property
     def sources(self) -> list[int]:
@@ -44,37 +47,96 @@ class Columns:
         for at, values in enumerate(self.distinct):
             encoded[:, at] = np.interp(encoded[:, at], values, np.arange(len(values)))
         numbered = label_codes(sample.values[:, self.sources[self.encoder.width :]])
-        return np.hstack([encoded, numbered], dtype=np.float32)
+        return np.ascontiguousarray(np.hstack([encoded, numbered], dtype=np.float32))
 
 
-@dataclass(frozen=True)
+@stored("forest")
+@dataclass(frozen=True, eq=False)
 class ForestModel(Fitted):
-    columns: Columns
-    class_count: int
-    trees: list[Any]
+    """Binary trees, whose nodes are numbered through the whole forest."""
+
+    columns: RankedColumns
+    roots: NDArray[np.int32]
+    children: NDArray[np.int32]  # nodes × (low, high); a leaf is its own child
+    tests: NDArray[np.int32]
+    thresholds: NDArray[np.float32]
+    votes: Matrix  # sparse, nodes × classes: each leaf's class frequencies
+    mean_depth: float
+    importances: Floats  # by column
+
+    @classmethod
+    def of(cls, columns: RankedColumns, class_count: int, trees: list[Any]) -> "ForestModel":
+        """From scikit-learn's trees."""
+        from scipy import sparse
+
+        parts = [tree.tree_ for tree in trees]
+        roots = np.cumsum([0, *(part.node_count for part in parts)])
+        children, voters, classes, votes = [], [], [], []
+        for root, tree, part in zip(roots, trees, parts, strict=False):
+            is_leaf, own = part.children_left < 0, np.arange(part.node_count)
+            pairs = np.where(is_leaf, own, [part.children_left, part.children_right])
+            children.append(root + pairs.T)
+            frequencies = normalised(part.value[is_leaf, 0])
+            leaves, places = np.nonzero(frequencies)
+            voters.append(root + own[is_leaf][leaves])
+            classes.append(tree.classes_[places])
+            votes.append(frequencies[leaves, places])
+        cells = np.concatenate(voters), np.concatenate(classes)
+        return cls(
+            columns,
+            roots[:-1].astype(np.int32),
+            np.concatenate(children, dtype=np.int32),
+            np.concatenate([part.feature for part in parts], dtype=np.int32).clip(min=0),
+            _rounded_down(np.concatenate([part.threshold for part in parts])),
+            sparse.csr_array((np.concatenate(votes), cells), (roots[-1], class_count)),
+            float(np.mean([part.max_depth for part in parts])),
+            np.mean([part.compute_feature_importances() for part in parts], axis=0),
+        )
 
     def shares(self, sample: Sample) -> Floats:
-        rows = self.columns.of(sample)
-        votes = np.zeros((len(sample), self.class_count))
-        for tree in self.trees:
-            leaves = tree.predict_proba(rows, check_input=False)
-            if len(tree.classes_) == self.class_count:
-                votes += leaves
-            else:
-                votes[:, tree.classes_] += leaves
-        return normalised(votes)
+        from scipy import sparse
+
+        rows, votes = self.columns.of(sample), []
+        for block in row_blocks(len(rows), 20 * len(self.roots)):
+            leaves = self._leaves(rows[block])
+            starts = np.arange(0, len(leaves) + 1, len(self.roots))
+            shape = len(starts) - 1, len(self.tests)
+            reached = sparse.csr_array((np.ones(len(leaves)), leaves, starts), shape)
+            votes.append((reached @ self.votes).toarray())
+        return normalised(np.vstack(votes))
+
+    def _leaves(self, rows: NDArray[np.float32]) -> NDArray[np.int32]:
+        """Each row's leaf in each tree, row by row. All of them step down together."""
+        leaves = np.tile(self.roots, len(rows))
+        moving, nodes = np.arange(len(leaves)), leaves
+        offsets = np.repeat(np.arange(len(rows)) * rows.shape[1], len(self.roots))
+        while len(moving):
+            for _ in range(STEPS_AT_ONCE):
+                values = rows.take(offsets + self.tests.take(nodes))
+                nodes = self.children.take(2 * nodes + (values > self.thresholds.take(nodes)))
+            leaves[moving] = nodes
+            goes_on = np.flatnonzero(self.children.take(2 * nodes) != nodes)
+            moving, nodes, offsets = moving[goes_on], nodes[goes_on], offsets[goes_on]
+        return leaves
 
     def text(self) -> str:
-        leaves, depth = np.mean([(tree.get_n_leaves(), tree.get_depth()) for tree in self.trees], 0)
-        by_column = np.mean([tree.feature_importances_ for tree in self.trees], axis=0)
+        trees = len(self.roots)
+        leaves = (len(self.tests) / trees + 1) / 2
         names = [attribute.name for attribute in self.columns.encoder.attributes]
+        importances = np.bincount(self.columns.sources, self.importances, len(names))
         return (
-            f"Trees: {len(self.trees):,}. Mean leaves: {leaves:,.1f}. Mean depth: {depth:.1f}.\n"
+            f"Trees: {trees:,}. Mean leaves: {leaves:,.1f}. Mean depth: {self.mean_depth:.1f}.\n"
             "An attribute's importance is its share of the fall in Gini impurity.\n\n"
-        ) + ranking(names, "importance", np.bincount(self.columns.sources, by_column, len(names)))
+        ) + ranking(names, "importance", importances)
 
 
-class RandomForest(WrappedLearner):
+def _rounded_down(thresholds: Floats) -> NDArray[np.float32]:
+    """In single precision, so that the same single-precision values lie above each."""
+    single = thresholds.astype(np.float32)
+    return np.where(single > thresholds, np.nextafter(single, np.float32(-np.inf)), single)
+
+
+class RandomForest(EncodedLearner):
     title = "Random forest"
     libraries = ("sklearn.tree",)
     kind: Literal["forest"] = "forest"
@@ -119,16 +181,17 @@ class RandomForest(WrappedLearner):
         from sklearn import config_context
         from sklearn.tree import DecisionTreeClassifier
 
-        columns, class_count = Columns.fit(training), len(training.labels)
+        columns, class_count = RankedColumns.fit(training), len(training.labels)
         rows = columns.of(training.sample)
         width = rows.shape[1]
         cumulative = np.cumsum(training.weights)
         draws = min(round(cumulative[-1]), self.rows_per_tree)
         most_leaves = max(LEAF_CELLS // class_count, 2 * class_count)
-        random = np.random.RandomState(training.seed)
+        random = np.random.RandomState(training.context.seed)
         trees = []
         with config_context(skip_parameter_validation=True):  # it takes as long as a small tree
             for _ in range(self.trees):
+                training.context.check_cancelled()
                 drawn = cumulative.searchsorted(np.sort(random.uniform(0, cumulative[-1], draws)))
                 chosen, times = np.unique(drawn, return_counts=True)
                 tree = DecisionTreeClassifier(
@@ -139,4 +202,4 @@ class RandomForest(WrappedLearner):
                 )
                 bag = np.asfortranarray(rows[chosen])
                 trees.append(tree.fit(bag, training.classes[chosen], times, check_input=False))
-        return ForestModel(columns, class_count, trees)
+        return ForestModel.of(columns, class_count, trees)

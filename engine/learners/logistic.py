@@ -5,38 +5,49 @@ from typing import Literal
 
 import numpy as np
 
-from fitbench.engine.core.arrays import Floats
+from fitbench.engine.core.arrays import Floats, softmax
 from fitbench.engine.core.settings import setting
+from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners.encoded import Fitted, Training, WrappedLearner, softmax
+from fitbench.engine.learners.encoded import EncodedLearner, Fitted, Training
 from fitbench.engine.learners.encoding import Encoder
 from fitbench.engine.learners.listing import weight_listing
 
 MOST_STEPS = 300
 
 
+@stored("logistic")
 @dataclass(frozen=True)
 class LogisticModel(Fitted):
+    """A weight for each encoded column and class."""
+
     encoder: Encoder
     labels: tuple[str, ...]
     weights: Floats  # encoded columns × classes; of two classes, for the second only
     intercepts: Floats
+    positive: str  # the class for which two-class weights are printed
 
     def shares(self, sample: Sample) -> Floats:
         scores = self.encoder.complete(sample) @ self.weights + self.intercepts
         return softmax(np.pad(scores, [(0, 0), (len(self.labels) - len(self.intercepts), 0)]))
 
     def text(self) -> str:
+        sign = 1
         if len(self.labels) == 2:
-            what = f"The weights add up to the log odds of {self.labels[1]} to {self.labels[0]}."
+            sign = -1 if self.labels[0] == self.positive else 1
+            negative, positive = self.labels[::sign]
+            what = f"The weights add up to the log odds of {positive} to {negative}."
             headings: tuple[str, ...] = ("weight",)
         else:
-            what = "The weights add up to a score for each class, whose share goes by exp(score)."
+            what = "The weights add up to a score for each class, whose odds go by exp(score)."
             headings = self.labels
-        return f"{what}\n{weight_listing(self.encoder, headings, self.weights, self.intercepts)}"
+        table = weight_listing(self.encoder, headings, sign * self.weights, sign * self.intercepts)
+        return f"{what}\n{table}"
 
 
-class Logistic(WrappedLearner):
+class Logistic(EncodedLearner):
+    """Logistic regression with a ridge penalty, by L-BFGS."""
+
     title = "Logistic regression"
     libraries = ("sklearn.linear_model",)
     kind: Literal["logistic"] = "logistic"
@@ -61,4 +72,7 @@ class Logistic(WrappedLearner):
 
         solver = LogisticRegression(C=self.c, max_iter=MOST_STEPS)
         solver.fit(training.encoder.complete(training.sample), training.classes, training.weights)
-        return LogisticModel(training.encoder, training.labels, solver.coef_.T, solver.intercept_)
+        positive = training.sample.labels[training.context.positive]
+        return LogisticModel(
+            training.encoder, training.labels, solver.coef_.T, solver.intercept_, positive
+        )

@@ -11,6 +11,7 @@ import numpy as np
 
 from fitbench.engine.core.arrays import Floats, Ints
 from fitbench.engine.core.errors import InputError
+from fitbench.engine.core.stored import stored
 from fitbench.engine.learners.encoded import Training
 from fitbench.engine.learners.encoding import Matrix
 
@@ -22,6 +23,7 @@ LARGEST_KERNEL_VALUE = 1e36  # libsvm keeps them in single precision
 STEPS_PER_ROW = 1_000  # ends a fit that a huge C would keep going for hours
 
 
+@stored("svm-kernel")
 @dataclass(frozen=True)
 class Kernel:
     shape: Shape
@@ -49,6 +51,7 @@ class Kernel:
         return values
 
 
+@stored("hyperplanes")
 @dataclass(frozen=True)
 class Hyperplanes:
     weights: Floats  # encoded columns × pairs
@@ -77,6 +80,7 @@ class Hyperplanes:
         return cls(weights, np.concatenate([solver.intercept_ for solver in solvers]))
 
 
+@stored("support-vectors")
 @dataclass(frozen=True)
 class SupportVectors:
     kernel: Kernel

@@ -2,20 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from fitbench.engine.core.arrays import Floats, Ints
+from fitbench.engine.core.arrays import Floats, Ints, normalised, row_blocks
+from fitbench.engine.core.libraries import load_libraries
 from fitbench.engine.core.settings import setting
+from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners.encoded import Fitted, Training, WrappedLearner, normalised
-from fitbench.engine.learners.encoding import Encoder, Matrix, blocks
+from fitbench.engine.learners.encoded import EncodedLearner, Fitted, Training
+from fitbench.engine.learners.encoding import Encoder, Matrix
 from fitbench.engine.learners.listing import listing
 
 Search = Callable[[Matrix, int], tuple[Floats, Ints]]
 """Takes rows and a count; gives each row's distances to that many stored rows, and which."""
 
+LIBRARIES = "sklearn.neighbors", "scipy.spatial"
 MOST_TIES = 25  # further rows that vote if they are as near as the k-th
 SAME_DISTANCE = 1e-6
 NEAREST = 1e-3  # added to a distance, so that an identical row's vote is large but finite
@@ -23,24 +27,30 @@ SEARCH_MEGABYTES = 32
 KD_TREE_WIDTH = 8  # with more columns, comparing every pair is quicker
 
 
+@stored("neighbours")
 @dataclass(frozen=True)
 class NeighboursModel(Fitted):
     encoder: Encoder
     labels: tuple[str, ...]
-    search: Search
+    rows: Matrix  # encoded
     classes: Ints
     weights: Floats
     k: int
     by_distance: bool
 
+    @cached_property
+    def _search(self) -> Search:
+        return _search_among(self.rows)
+
     def shares(self, sample: Sample) -> Floats:
+        load_libraries(*LIBRARIES)
         from sklearn import config_context
 
         rows = self.encoder.complete(sample)
         count = min(self.k + MOST_TIES, len(self.classes))
-        runs = blocks(len(sample), count)
+        runs = row_blocks(len(sample), count)
         with config_context(working_memory=SEARCH_MEGABYTES):
-            votes = [self._votes(*self.search(rows[run], count)) for run in runs]
+            votes = [self._votes(*self._search(rows[run], count)) for run in runs]
         return normalised(np.vstack(votes))
 
     def _votes(self, distances: Floats, found: Ints) -> Floats:
@@ -59,9 +69,9 @@ class NeighboursModel(Fitted):
         ) + listing(self.labels, ["stored rows"], np.bincount(self.classes)[:, None])
 
 
-class NearestNeighbours(WrappedLearner):
+class NearestNeighbours(EncodedLearner):
     title = "k-nearest neighbours"
-    libraries = ("sklearn.neighbors", "scipy.spatial")
+    libraries = LIBRARIES
     kind: Literal["knn"] = "knn"
     k: int = setting(
         5, "Neighbours (k)", "How many of the nearest training rows vote.", ge=1, le=10_000
@@ -83,11 +93,11 @@ class NearestNeighbours(WrappedLearner):
 
     def _fit(self, training: Training) -> Fitted:
         # Where too many rows tie, the first ones vote, and files are often sorted by class.
-        order = np.random.default_rng(training.seed).permutation(len(training))
+        order = np.random.default_rng(training.context.seed).permutation(len(training))
         return NeighboursModel(
             training.encoder,
             training.labels,
-            _search_among(training.encoder.complete(training.sample)[order]),
+            training.encoder.complete(training.sample)[order],
             training.classes[order],
             training.weights[order],
             min(self.k, len(training)),

@@ -4,14 +4,15 @@ import threading
 from contextlib import nullcontext
 from dataclasses import dataclass
 from math import ceil, sqrt
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
-from fitbench.engine.core.arrays import Floats
+from fitbench.engine.core.arrays import Floats, softmax
 from fitbench.engine.core.settings import setting
+from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners.encoded import Fitted, Training, WrappedLearner
+from fitbench.engine.learners.encoded import EncodedLearner, Fitted, Training
 from fitbench.engine.learners.encoding import Encoder
 from fitbench.engine.learners.listing import ranking
 
@@ -26,27 +27,38 @@ SMALL_CELLS = 50_000
 _TURN = threading.Lock()
 
 
-@dataclass(frozen=True)
+@stored("network")
+@dataclass(frozen=True, eq=False)
 class NetworkModel(Fitted):
+    """Layers of rectified linear units, then a softmax."""
+
     encoder: Encoder
-    network: Any
+    weights: tuple[Floats, ...]  # into each layer; two classes share one output
+    biases: tuple[Floats, ...]
+    method: str
+    passes: int
+    loss: float
 
     def shares(self, sample: Sample) -> Floats:
-        return self.network.predict_proba(self.encoder.complete(sample))
+        signals = self.encoder.complete(sample) @ self.weights[0] + self.biases[0]
+        for weights, biases in zip(self.weights[1:], self.biases[1:], strict=True):
+            signals = np.maximum(signals, 0) @ weights + biases
+        if signals.shape[1] == 1:
+            signals = np.pad(signals, [(0, 0), (1, 0)])
+        return softmax(signals)
 
     def text(self) -> str:
-        inward, outward = self.network.coefs_
+        inward, outward = self.weights
         influence = np.abs(inward) @ np.abs(outward).sum(axis=1)
-        method = "L-BFGS" if self.network.solver == "lbfgs" else "Adam"
         return (
             f"Inputs: {len(inward):,}. Hidden units (rectified linear): {len(outward):,}. "
             f"Outputs: {outward.shape[1]:,}.\n"
-            f"Passes of {method}: {self.network.n_iter_:,}. Final loss: {self.network.loss_:.4f}.\n"
+            f"Passes of {self.method}: {self.passes:,}. Final loss: {self.loss:.4f}.\n"
             "An input's influence is its share of the weight on all paths to the outputs.\n\n"
         ) + ranking(self.encoder.names, "influence", influence / (influence.sum() or 1))
 
 
-class NeuralNetwork(WrappedLearner):
+class NeuralNetwork(EncodedLearner):
     title = "Neural network"
     libraries = ("sklearn.neural_network",)
     kind: Literal["ann"] = "ann"
@@ -89,7 +101,7 @@ class NeuralNetwork(WrappedLearner):
         rows = len(training)
         affordable = round(sqrt(rows * len(training.labels)) / 4)
         units = self.hidden_units or min(max(affordable, FEWEST_UNITS), MOST_UNITS)
-        network = MLPClassifier([units], random_state=training.seed)
+        network = MLPClassifier([units], random_state=training.context.seed)
         if rows <= FULL_BATCH_ROWS:
             passes = self.passes or FULL_BATCH_PASSES
             network.set_params(solver="lbfgs", alpha=self.penalty, max_iter=passes)
@@ -103,4 +115,6 @@ class NeuralNetwork(WrappedLearner):
         encoded = training.encoder.complete(training.sample)
         with _TURN if rows * encoded.shape[1] < SMALL_CELLS else nullcontext():
             network.fit(encoded, training.classes, training.weights)
-        return NetworkModel(training.encoder, network)
+        method = "L-BFGS" if network.solver == "lbfgs" else "Adam"
+        layers = tuple(network.coefs_), tuple(network.intercepts_)
+        return NetworkModel(training.encoder, *layers, method, network.n_iter_, network.loss_)

@@ -5,17 +5,22 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fitbench.engine.core.arrays import Floats, Ints
+from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Table
-from fitbench.engine.learners.base import Learner, Model
+from fitbench.engine.learners.base import Context, Learner
 from fitbench.engine.learners.encoding import Scale
+from fitbench.engine.learners.model import Detail, Model
 
 CELLS = 200  # along each side
 MARGIN = 0.1
 
 
+@stored("regions")
 @dataclass(frozen=True)
-class Regions:
+class Regions(Detail):
+    """The answer in each cell of a grid over two attributes."""
+
     bounds: Floats  # attributes × lowest and highest
     answers: Ints  # first attribute × second
 
@@ -47,5 +52,5 @@ def scratch_copy(table: Table, columns: tuple[int, int], rows: Ints, added: Floa
 
 def regions_and_errors(scratch: Table, learner: Learner, seed: int) -> tuple[Regions | None, Ints]:
     sample = Sample.of(scratch).labelled()
-    model = learner.fit(sample, seed)
+    model = learner.fit(sample, Context.plain(sample, seed))
     return Regions.of(model, sample), sample.rows[model.predict(sample).decisions != sample.classes]

@@ -6,12 +6,13 @@ from typing import Literal
 
 import numpy as np
 
-from fitbench.engine.core.arrays import Floats
+from fitbench.engine.core.arrays import Floats, row_blocks, softmax
 from fitbench.engine.core.settings import setting
+from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.learners.base import Caution
-from fitbench.engine.learners.encoded import Fitted, Training, WrappedLearner, softmax
-from fitbench.engine.learners.encoding import MOST_LABELS, Encoder, blocks
+from fitbench.engine.learners.encoded import EncodedLearner, Fitted, Training
+from fitbench.engine.learners.encoding import MOST_LABELS, Encoder
 from fitbench.engine.learners.listing import listing, weight_listing
 from fitbench.engine.learners.margins import (
     STORED_KERNEL_ROWS,
@@ -26,6 +27,7 @@ KERNEL_OVERHEAD = 30  # what one kernel value costs besides its columns, in colu
 VERY_SLOW = 3e10  # rows² × columns at which one fit takes in the order of ten seconds
 
 
+@stored("svm")
 @dataclass(frozen=True)
 class SvmModel(Fitted):
     encoder: Encoder
@@ -38,7 +40,7 @@ class SvmModel(Fitted):
         Its sharpness gives a row on the margin about 0.88, however many classes there are.
         """
         rows = self.encoder.complete(sample)
-        runs = blocks(len(sample), self.machine.size)
+        runs = row_blocks(len(sample), self.machine.size)
         margins = np.vstack([self._narrowest(self.machine.margins(rows[run])) for run in runs])
         return softmax(margins * (1 + np.log(len(self.labels) - 1) / 2))
 
@@ -67,7 +69,7 @@ class SvmModel(Fitted):
         ) + listing(self.labels, ["support vectors"], machine.counts[:, None])
 
 
-class Svm(WrappedLearner):
+class Svm(EncodedLearner):
     title = "Support vector machine"
     libraries = ("sklearn.svm",)
     kind: Literal["svm"] = "svm"

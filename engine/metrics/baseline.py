@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fitbench.engine.core.arrays import Floats
+from fitbench.engine.metrics.predictions import UNCLASSIFIED
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,11 @@ class ConstantAnswer:
 
     label: int | None  # None is no answer: every row is left unclassified
     total_cost: float
+
+    @property
+    def action(self) -> int:
+        """The answer as a column of the costs."""
+        return UNCLASSIFIED if self.label is None else self.label
 
     def in_words(self, labels: tuple[str, ...]) -> str:
         """As users read it, given the names of the classes."""

@@ -1,71 +1,143 @@
-"""The cost of each action for each true class."""
+"""The cost of each action for each true class, and the cheapest action for a row."""
 
 from collections.abc import Iterator
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
-from fitbench.engine.core.arrays import Floats
+from fitbench.engine.core.arrays import Floats, Ints
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.settings import Settings, setting
+from fitbench.engine.metrics.predictions import UNCLASSIFIED
 
 MAX_COST = 1e9
-
 PRESETS = {"Case 1": (2.0, 20.0, 1.0), "Case 2": (3.0, 3.0, 3.0), "Case 3": (1.0, 2.0, 20.0)}
 """FP, FN and UC in Pham and Triantaphyllou's three experiments."""
 
 Cost = Annotated[float, Field(ge=0, le=MAX_COST)]
+_TIE = 1e-9
 
 
 class Costs(Settings):
-    """Three costs for the positive class against the rest, or else a full table.
+    """Costs for the positive class against the rest, or else a full table.
 
-    `table` gives, for each true label, the cost of answering each of its keys in turn, and then of
-    leaving the row unclassified.
+    `table` gives, for each true label, the cost of answering each of its keys in turn. “No answer”
+    is allowed only if it has a cost: `uc`, or one more entry in each of the table's rows.
     """
 
-    fp: float = setting(1.0, "FP", "The cost of a false alarm.", ge=0, le=MAX_COST)
-    fn: float = setting(1.0, "FN", "The cost of missing a positive row.", ge=0, le=MAX_COST)
-    uc: float = setting(1.0, "UC", "The cost of leaving a row unclassified.", ge=0, le=MAX_COST)
+    fp: float = setting(1.0, "False alarm", "The cost of a false positive (FP).", ge=0, le=MAX_COST)
+    fn: float = setting(
+        1.0, "Missed case", "The cost of missing a positive row (FN).", ge=0, le=MAX_COST
+    )
+    uc: float | None = setting(
+        None,
+        "No answer",
+        "The cost of leaving a row unclassified (UC). While it is off, every row gets a class.",
+        unset="off",
+        ge=0,
+        le=MAX_COST,
+    )
     table: dict[str, tuple[Cost, ...]] | None = None
-    aware: bool = setting(
-        False,
-        "Decide by cost",
-        "Take the cheapest action for each row, which may be to leave it unclassified.",
+    aware: bool = setting(False, "Decide by cost", "Seek the least cost, not the fewest errors.")
+    way: Literal["probabilities", "weights"] = setting(
+        "probabilities",
+        "By means of",
+        "Take the cheapest action under calibrated probabilities; or, as Weka does by default, "
+        "weight each training row by what mistaking it costs.",
+        choices={"probabilities": "Probabilities", "weights": "Row weights"},
+        when={"aware": (True,)},
     )
 
     @model_validator(mode="after")
     def _table_is_whole(self) -> Self:
-        if self.table and any(len(row) != len(self.table) + 1 for row in self.table.values()):
-            raise ValueError("each row of the table needs a cost per class, then one for no class")
+        if self.table:
+            spare = {len(row) - len(self.table) for row in self.table.values()}
+            if spare not in ({0}, {1}):
+                raise ValueError(
+                    "each row of the table needs a cost per class, and then all or none of them "
+                    "a cost for no answer"
+                )
         return self
 
+    @property
+    def allows_no_answer(self) -> bool:
+        """Whether leaving a row unclassified has a cost of its own."""
+        if self.table:
+            return any(len(row) > len(self.table) for row in self.table.values())
+        return self.uc is not None
+
     def fits(self, labels: tuple[str, ...]) -> bool:
+        """Whether these costs can be used with these classes."""
         return self.table is None or set(self.table) == set(labels)
 
     def matrix(self, labels: tuple[str, ...], positive: int) -> Floats:
-        """True classes × actions, the last action being “unclassified”."""
+        """True classes × actions, the last action being “no answer”.
+
+        Where that is not allowed it costs as much as the worst mistake, and so is never chosen.
+        """
         if not self.fits(labels):
             raise InputError("The cost table is for other classes. Set the costs again.")
         if self.table:
             order = [list(self.table).index(label) for label in labels]
-            return np.array([self.table[label] for label in labels])[:, [*order, -1]]
-        matrix = np.zeros((len(labels), len(labels) + 1))
-        matrix[:, positive], matrix[positive], matrix[:, -1] = self.fp, self.fn, self.uc
-        matrix[positive, positive] = 0
+            matrix = np.array([self.table[label] for label in labels])[:, [*order, -1]]
+        else:
+            matrix = np.zeros((len(labels), len(labels) + 1))
+            matrix[:, positive] = self.fp
+            matrix[positive] = self.fn
+            matrix[positive, positive] = 0
+            matrix[:, -1] = self.uc or 0
+        if not self.allows_no_answer:
+            matrix[:, -1] = matrix[:, :-1].max(axis=1)
         return matrix
 
     def lines(self) -> Iterator[tuple[str, str]]:
-        if not self.table:
-            yield "Costs", f"FP {self.fp:g}, FN {self.fn:g}, UC {self.uc:g}"
-        else:
-            yield "Costs of answering", ", ".join([*self.table, "unclassified"])
+        if self.table:
+            actions = [*self.table, "unclassified"] if self.allows_no_answer else [*self.table]
+            yield "Costs of answering", ", ".join(actions)
             for label, row in self.table.items():
                 yield f"… for {label}", ", ".join(f"{cost:g}" for cost in row)
-        yield "Decide by cost", "yes" if self.aware else "no"
+        else:
+            no_answer = "" if self.uc is None else f", UC {self.uc:g}"
+            yield "Costs", f"FP {self.fp:g}, FN {self.fn:g}{no_answer}"
+        means = {"probabilities": "yes", "weights": "by weighting the training rows"}
+        yield "Decide by cost", means[self.way] if self.aware else "no"
 
 
 def unit_costs(classes: int) -> Floats:
     """Without costs, every row that is not right costs 1."""
     return 1 - np.eye(classes, classes + 1)
+
+
+def cheapest(shares: Floats, costs: Floats) -> Ints:
+    """The action of least expected cost. A tie goes to a label, the likeliest first."""
+    expected = shares @ costs
+    tied = expected[:, :-1] <= expected.min(axis=1, keepdims=True) * (1 + _TIE)
+    return np.where(tied.any(axis=1), np.where(tied, shares, -1).argmax(axis=1), UNCLASSIFIED)
+
+
+def thresholds(costs: Floats, positive: int) -> tuple[float, float] | None:
+    """The probabilities of the positive class between which “no answer” is cheapest.
+
+    Below the first the answer is negative, and from the second positive; they are equal if every
+    row gets a class. None if the costs tell the negative classes apart.
+    """
+    if len(costs) < 2:
+        return None
+    others = np.delete(costs, positive, axis=0)
+    on_negative, on_positive = others[0], costs[positive]
+    negative = 1 if positive == 0 else 0
+    if (others != on_negative).any() or np.ptp(np.delete(on_positive[:-1], positive)):
+        return None
+
+    def crossing(lower: int, higher: int, otherwise: float) -> float:
+        """Where the action that suits positive rows becomes as cheap as the other."""
+        loss = on_negative[higher] - on_negative[lower]
+        gain = on_positive[lower] - on_positive[higher]
+        return float(np.clip(loss / (loss + gain), 0, 1)) if loss + gain > 0 else otherwise
+
+    middle = crossing(negative, positive, 0.5)
+    at_middle = (1 - middle) * on_negative + middle * on_positive
+    if at_middle[UNCLASSIFIED] >= at_middle[positive]:
+        return middle, middle
+    return crossing(negative, UNCLASSIFIED, 0), crossing(UNCLASSIFIED, positive, 1)

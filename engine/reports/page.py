@@ -1,20 +1,19 @@
 """Runs as one self-contained HTML page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
+from fitbench.engine.core.blocks import Block
+from fitbench.engine.core.chart import Chart, Series
 from fitbench.engine.core.grid import Grid
 from fitbench.engine.metrics.measures import ACCURACY
-from fitbench.engine.reports import svg
-from fitbench.engine.reports.choosing import loss_axis
+from fitbench.engine.reports import tables
 from fitbench.engine.reports.comparison import comparison_grid, verdict
 from fitbench.engine.reports.curves import curves_of
 from fitbench.engine.reports.headline import headline
-from fitbench.engine.reports.tables import report_grids
+from fitbench.engine.reports.html_blocks import as_html
 from fitbench.engine.result import Result, titles
 from fitbench.engine.studies.comparison import compare, same_folds
-from fitbench.engine.studies.error_graph import ErrorGraph
-from fitbench.engine.studies.fitting_graph import FittingPoints
 
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c2330; max-width: 1000px; margin: 2em auto;
@@ -48,12 +47,22 @@ def comparison_of(results: Sequence[Result]) -> tuple[Grid, str] | None:
 
 
 def html_report(results: Sequence[Result]) -> str:
+    """The runs' reports and figures, after their comparison."""
     title = escape(", ".join(dict.fromkeys(each.table.name for each in results)))
     parts = [f"<h1>{title}</h1>"]
     if compared := comparison_of(results):
-        parts += [_table(compared[0]), f"<p>{escape(compared[1])}</p>"]
+        parts += [_titled(compared[0]), f"<p>{escape(compared[1])}</p>"]
     for result, name in titles(results).items():
         parts += [f"<h2>{escape(name)}</h2>", *_sections(result)]
+    return _page(title, parts)
+
+
+def blocks_as_page(blocks: Sequence[Block]) -> str:
+    """A page of these blocks alone."""
+    return _page(escape(", ".join(block.title for block in blocks)), map(_titled, blocks))
+
+
+def _page(title: str, parts: Iterable[str]) -> str:
     head = f'<meta charset="utf-8"><title>{title} – Fitbench</title><style>{_STYLE}</style>'
     body = "\n".join(parts)
     return f'<!doctype html>\n<html lang="en"><head>{head}</head><body>\n{body}\n</body></html>\n'
@@ -65,39 +74,26 @@ def _sections(result: Result) -> Iterator[str]:
         for each in headline(result)
     )
     yield f'<div class="figures">{"".join(tiles)}</div>'
-    information, *grids = report_grids(result)
-    yield _table(information, "words")
+    yield _titled(tables.run_information(result), "words")
     yield "<h3>Model (full training set)</h3>"
-    if (tree := result.description.tree) is not None:
-        yield f"<div>{svg.tree_picture(tree)}</div>"
-    yield f"<pre>{escape(result.description.text)}</pre>"
+    yield from map(as_html, result.description.blocks)
     yield from (f"<p>{escape(remark)}</p>" for remark in result.description.remarks)
-    yield from map(_table, grids)
-    yield f'<h3>Curves</h3><div class="figures">{"".join(_plots(result))}</div>'
+    yield from map(_titled, [*tables.wrapper_blocks(result), *tables.score_grids(result)])
+    yield f'<h3>Curves</h3><div class="figures">{"".join(_curves(result))}</div>'
+    yield from map(_titled, tables.study_blocks(result))
 
 
-def _plots(result: Result) -> Iterator[str]:
+def _curves(result: Result) -> Iterator[str]:
     curves, name = curves_of(result, result.positive), result.labels[result.positive]
     if curves.withheld:
         yield f"<p>{escape(curves.withheld)}</p>"
-    else:
-        yield svg.line_plot("False positive rate", "True positive rate", [(name, curves.roc)])
-        yield svg.line_plot("Recall", "Precision", [(name, curves.precision_recall)])
-    for study in result.studies.values():
-        title, graph = (
-            (study.axis.title, study.graph)
-            if isinstance(study, FittingPoints)
-            else ("Training rows", study)
-        )
-        if isinstance(graph, ErrorGraph):
-            sides = {"Training": graph.training, "Held-out": graph.held_out}
-            lines = [(side, (graph.places, graph.mean(costs))) for side, costs in sides.items()]
-            yield svg.line_plot(title, loss_axis(result), lines, graph.is_spread_widely)
+        return
+    for title, x_title, y_title, (x, y) in (
+        ("ROC", "False positive rate", "True positive rate", curves.roc),
+        ("Precision-recall", "Recall", "Precision", curves.precision_recall),
+    ):
+        yield as_html(Chart(title, x_title, y_title, (Series(name, x, y, 0),)))
 
 
-def _table(grid: Grid, style: str = "") -> str:
-    def line(cells: Sequence[str], tag: str) -> str:
-        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
-
-    lines = "\n".join([line(grid.header, "th"), *(line(cells, "td") for cells in grid.rows)])
-    return f'<h3>{escape(grid.title)}</h3><div><table class="{style}">{lines}</table></div>'
+def _titled(block: Block, style: str = "") -> str:
+    return f'<h3>{escape(block.title)}</h3><div class="{style}">{as_html(block)}</div>'

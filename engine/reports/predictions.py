@@ -8,7 +8,8 @@ import numpy as np
 from fitbench.engine.core.arrays import Floats, Ints
 from fitbench.engine.data.evaluation_methods import CrossValidation, LeaveOneOut
 from fitbench.engine.data.table import Table
-from fitbench.engine.learners.base import UNCLASSIFIED, Prediction
+from fitbench.engine.metrics.predictions import UNCLASSIFIED
+from fitbench.engine.predict import Classified
 from fitbench.engine.reports.listing import ABSENT, Column, Listing
 from fitbench.engine.reports.tables import UNCLASSIFIED_TITLE
 from fitbench.engine.result import Result
@@ -63,8 +64,9 @@ def tested_listing(result: Result, only: RowSet | None = None, errors: bool = Fa
     return Listing(table.name, columns, lines)
 
 
-def new_listing(table: Table, prediction: Prediction, labels: Sequence[str]) -> Listing:
+def new_listing(classified: Classified) -> Listing:
     """Every row of a new file, in its order, with all its columns."""
+    table, prediction, labels = classified.table, classified.prediction, classified.labels
     rows = np.arange(len(table))
     unlabelled = np.isnan(table.values[:, table.class_index]).all()
     columns = [

@@ -27,7 +27,7 @@ def plain(value: Any) -> Any:
 
 def record(result: Result, load_seconds: float = 0.0) -> dict[str, Any]:
     """A run's scores, model and recipe. docs/command-line.md lists the keys."""
-    scores, tree = result.scores, result.description.tree
+    scores, tree = result.scores, result.tree
     fields = {"classes": result.labels, "rows": len(result.predictions), "weight": scores.total}
     for name in ("correct", "unclassified", "confusion", "kappa", "mae", "rmse", "rae", "rrse"):
         fields[name] = getattr(scores, name)

@@ -1,10 +1,11 @@
 """What rebalancing did, and how the rare class fared."""
 
 from fitbench.engine.core.grid import Grid
-from fitbench.engine.core.numbers import fixed, percent, trimmed
+from fitbench.engine.core.numbers import fixed
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Table
-from fitbench.engine.meta.sampling.base import Feedback, Rebalanced, Sampler, Skew, rates_text
+from fitbench.engine.meta.sampling.base import Sampler, Skew
+from fitbench.engine.meta.sampling.resampled import Rebalanced
 from fitbench.engine.metrics.measures import F_MEASURE, G_MEAN, PRC_AREA, ROC_AREA
 from fitbench.engine.result import Result
 
@@ -17,40 +18,24 @@ def outlook(table: Table, sampler: Sampler, named: str | None) -> str:
     rare, common = (skew.sample.labels[at] for at in (skew.target, skew.largest))
     if not skew.is_skewed:
         return f"No class is larger than {rare}, so nothing will change."
-    before = len(skew.rare), len(skew.common)
-    if after := sampler.sizes(*before):
+    before = skew.sizes
+    after = sampler.sizes(*before)
+    if after:
         changes = zip((rare, common), before, after, strict=True)
-        return "\n".join(f"“{name}”: {old:,} → {new:,} rows" for name, old, new in changes)
+        return "\n".join(f"“{name}”: {old:,.0f} → {new:,.0f} rows" for name, old, new in changes)
     ending = "each fold finds its own rates" if sampler.fits > 1 else "both get the same weight"
-    return f"“{rare}”: {before[0]:,} rows, “{common}”: {before[1]:,}; {ending}."
+    return f"“{rare}”: {before[0]:,.0f} rows, “{common}”: {before[1]:,.0f}; {ending}."
 
 
 def rare_figures(result: Result, target: int) -> list[str]:
+    """Each of `RARE_MEASURES` for one class."""
     return [fixed(each.of(result.scores, target, result.costs)) for each in RARE_MEASURES]
 
 
-def sampling_grids(result: Result) -> list[Grid]:
-    if not (done := result.description.detail(Rebalanced)):
+def rare_class_grids(result: Result) -> list[Grid]:
+    """For a run with a sampler, how the class that it raised fared."""
+    done = result.description.find(Rebalanced)
+    if not done:
         return []
-    sizes = [
-        [label, trimmed(before, 1), trimmed(after, 1)]
-        for label, before, after in zip(result.labels, done.before, done.after, strict=True)
-    ]
     rare = [result.labels[done.target], *rare_figures(result, done.target)]
-    return [
-        Grid("Rebalancing (full training set)", ["Class", "Before", "After"], sizes),
-        *(feedback_grids(done.feedback) if done.feedback else []),
-        Grid("The rare class", ["Class", *(each.title for each in RARE_MEASURES)], [rare]),
-    ]
-
-
-def feedback_grids(feedback: Feedback) -> list[Grid]:
-    decisions = [["Isolated rare rows", percent(feedback.isolated)], ["Path", feedback.path]]
-    for number, (size, (over, keep)) in enumerate(
-        zip(feedback.sizes, feedback.rates, strict=True), 1
-    ):
-        where = f"Cluster {number}" if len(feedback.sizes) > 1 else "Rates"
-        decisions.append([where, f"{size:,} rare rows, {rates_text(over, keep)}"])
-    trials = [[rates, fixed(score)] for rates, score in feedback.trials]
-    grids = [Grid("ASMO's decisions", ["Step", "Outcome"], decisions)]
-    return [*grids, Grid("ASMO's trials", ["Rates", "Score"], trials)] if trials else grids
+    return [Grid("The rare class", ["Class", *(each.title for each in RARE_MEASURES)], [rare])]

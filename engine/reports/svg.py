@@ -1,14 +1,16 @@
 """Figures for the HTML report, drawn without Qt."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from dataclasses import dataclass
 from html import escape
 
 import numpy as np
 
-from fitbench.engine.core.colours import class_hex
+from fitbench.engine.core.arrays import Floats
+from fitbench.engine.core.chart import Chart, Series
+from fitbench.engine.core.colours import TONES, class_hex
 from fitbench.engine.learners.tree.layout import tidy_layout
 from fitbench.engine.learners.tree.structure import Tree
-from fitbench.engine.metrics.curves import Line
 
 MOST_NODES = 200
 _LEFT, _TOP, _WIDTH, _HEIGHT = 52, 10, 330, 270
@@ -26,33 +28,84 @@ def _text(x: float, y: float, text: str, more: str = "") -> str:
     return f'<text x="{x:.1f}" y="{y:.1f}" {more}>{escape(text)}</text>'
 
 
-def line_plot(
-    x_title: str, y_title: str, lines: Sequence[tuple[str, Line]], log_x: bool = False
-) -> str:
-    scale = np.log if log_x else np.asarray
-    all_x, all_y = (np.concatenate([line[axis] for _, line in lines]) for axis in (0, 1))
+def chart_picture(chart: Chart) -> str:
+    """The chart with its axes and legend; nothing, if it has no points."""
+    all_x = np.concatenate([series.x for series in chart.series])
+    all_y = np.concatenate([series.y for series in chart.series])
     if not len(all_x):
         return ""
-    low, high = scale(all_x.min()), scale(all_x.max())
-    top, bottom = max(np.ceil(all_y.max() / 5) * 5 if all_y.max() > 1 else 1, 1), _TOP + _HEIGHT
+    across = _Axis.over(all_x.min(), all_x.max(), chart.log_x)
+    up = _Axis.over(min(all_y.min(), 0), all_y.max(), False)
+    bottom = _TOP + _HEIGHT
+
+    def left(x: Floats) -> Floats:
+        return _LEFT + _WIDTH * abs(chart.reverse_x - across.place(x))
+
+    def top(y: Floats) -> Floats:
+        return bottom - _HEIGHT * up.place(y).clip(0, 1)
+
     parts = [f'<rect x="{_LEFT}" y="{_TOP}" width="{_WIDTH}" height="{_HEIGHT}" class="frame"/>']
-    for share in np.linspace(0, 1, 6):
-        x = low + share * (high - low)
-        tick = f"{float(f'{np.exp(x) if log_x else x:.2g}'):g}"
-        parts.append(_text(_LEFT + share * _WIDTH, bottom + 16, tick))
-        parts.append(
-            _text(_LEFT - 6, bottom - share * _HEIGHT + 4, f"{share * top:g}", 'class="end"')
+    for tick, x in zip(across.ticks, left(across.ticks), strict=True):
+        parts.append(_text(x, bottom + 16, f"{tick:,.10g}"))
+    for tick, y in zip(up.ticks, top(up.ticks), strict=True):
+        parts.append(_text(_LEFT - 6, y + 4, f"{tick:,.10g}", 'class="end"'))
+    parts.append(_text(_LEFT + _WIDTH / 2, bottom + 34, chart.x_title))
+    parts.append(_text(-_TOP - _HEIGHT / 2, 12, chart.y_title, 'transform="rotate(-90)"'))
+    for number, series in enumerate(chart.series):
+        colour = (
+            TONES[series.colour] if isinstance(series.colour, str) else class_hex(series.colour)
         )
-    parts.append(_text(_LEFT + _WIDTH / 2, bottom + 34, x_title))
-    parts.append(_text(-_TOP - _HEIGHT / 2, 12, y_title, 'transform="rotate(-90)"'))
-    for number, (name, (x, y)) in enumerate(lines):
-        across = _LEFT + (scale(x) - low) / (high - low or 1) * _WIDTH
-        points = " ".join(map("{:.1f},{:.1f}".format, across, bottom - y / top * _HEIGHT))
-        colour, key = class_hex(number), bottom + 46 + 16 * number
-        parts.append(f'<polyline points="{points}" stroke="{colour}"/>')
+        parts += _marks(series, left(series.x), top, colour)
+        key = bottom + 46 + 16 * number
         parts.append(f'<rect x="{_LEFT}" y="{key}" width="10" height="10" fill="{colour}"/>')
-        parts.append(_text(_LEFT + 16, key + 9, _short(name, 48), 'class="start"'))
-    return _svg(0, _LEFT + _WIDTH + 20, bottom + 50 + 16 * len(lines), y_title, parts)
+        parts.append(_text(_LEFT + 16, key + 9, _short(series.name, 48), 'class="start"'))
+    return _svg(0, _LEFT + _WIDTH + 20, bottom + 50 + 16 * len(chart.series), chart.title, parts)
+
+
+@dataclass(frozen=True)
+class _Axis:
+    """Round ticks, which span the values."""
+
+    ticks: Floats
+    is_log: bool
+
+    @classmethod
+    def over(cls, low: float, high: float, is_log: bool) -> "_Axis":
+        if is_log:
+            return cls(10 ** np.arange(np.floor(np.log10(low)), np.ceil(np.log10(high)) + 1), True)
+        rough = (high - low or 1) / 6
+        decade = 10 ** np.floor(np.log10(rough))
+        step = next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= rough)
+        first, last = np.floor(low / step + 1e-9), np.ceil(high / step - 1e-9)
+        return cls(step * np.arange(first, max(last, first + 1) + 1), False)
+
+    def place(self, values: Floats) -> Floats:
+        scale = np.log if self.is_log else np.asarray
+        first, last = scale(self.ticks[[0, -1]])
+        return (scale(values) - first) / (last - first)
+
+
+def _marks(series: Series, x: Floats, top: Callable[[Floats], Floats], colour: str) -> list[str]:
+    y, parts = top(series.y), []
+    if series.style == "bars":
+        outline = _points(x.repeat(2), top(np.pad(series.y.repeat(2), 1)))
+        return [f'<polygon points="{outline}" fill="{colour}"/>']
+    if series.spread is not None:
+        edges = np.append(series.y + series.spread, (series.y - series.spread)[::-1])
+        outline = _points(np.append(x, x[::-1]), top(edges))
+        parts.append(f'<polygon points="{outline}" fill="{colour}24"/>')
+    if series.style != "ring":
+        dashes = ' stroke-dasharray="5 4"' if series.style == "dashed" else ""
+        parts.append(f'<polyline points="{_points(x, y)}" stroke="{colour}"{dashes}/>')
+    dots = {"points": f'r="3" fill="{colour}"', "ring": f'r="8" fill="none" stroke="{colour}"'}
+    if series.style in dots:
+        places = zip(x, y, strict=True)
+        parts += [f'<circle cx="{a:.1f}" cy="{b:.1f}" {dots[series.style]}/>' for a, b in places]
+    return parts
+
+
+def _points(x: Floats, y: Floats) -> str:
+    return " ".join(map("{:.1f},{:.1f}".format, x, y))
 
 
 def tree_picture(tree: Tree) -> str:

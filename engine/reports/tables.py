@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from fitbench.engine.core.blocks import Block
 from fitbench.engine.core.grid import Grid
 from fitbench.engine.core.numbers import fixed, percent, trimmed
+from fitbench.engine.metrics.costs import thresholds
 from fitbench.engine.metrics.scores import Scores, ratio
-from fitbench.engine.reports.choosing import choosing_grids
 from fitbench.engine.reports.hba import hba_grids
 from fitbench.engine.reports.intervals import interval_grids
-from fitbench.engine.reports.sampling import sampling_grids
+from fitbench.engine.reports.sampling import rare_class_grids
 from fitbench.engine.result import Result
 
 UNCLASSIFIED_TITLE = "Unclassified"
@@ -29,7 +30,7 @@ def _run_lines(result: Result) -> Iterator[tuple[str, str]]:
         yield "Grouped by", table.attributes[table.group_index].name
     yield from recipe.preparation.lines()
     yield "Scheme", recipe.learner.title
-    yield from recipe.learner.lines()
+    yield from recipe.learner_lines()
     yield from recipe.choosing.lines()
     if recipe.sampler:
         yield "Imbalance", recipe.sampler.title
@@ -40,9 +41,21 @@ def _run_lines(result: Result) -> Iterator[tuple[str, str]]:
         yield "Positive class", result.labels[result.positive]
     if recipe.costs:
         yield from recipe.costs.lines()
+    yield from _threshold_lines(result)
     yield "Test mode", recipe.test.summary
     yield from recipe.lines()
     yield "Versions", result.versions
+
+
+def _threshold_lines(result: Result) -> Iterator[tuple[str, str]]:
+    """Where the run does not simply answer the likeliest class."""
+    recipe, threshold = result.recipe, result.threshold
+    if threshold is None or not (recipe.cost_aware or threshold != 0.5):
+        return
+    yield "Threshold", f"{result.labels[result.positive]} from a probability of {threshold:.3g}"
+    band = thresholds(result.costs, result.positive)
+    if recipe.cost_aware and not recipe.weights_by_cost and band and band[0] < threshold:
+        yield "No answer", f"between {band[0]:.3g} and {threshold:.3g}"
 
 
 def run_information(result: Result) -> Grid:
@@ -119,9 +132,11 @@ def confusion(result: Result, as_percentages: bool = False) -> Grid:
     return Grid("Confusion Matrix", ["True \\ predicted", *actions, "Total"], rows)
 
 
-def wrapper_grids(result: Result) -> list[Grid]:
+def wrapper_blocks(result: Result) -> list[Block]:
     """What the parts around the learner did."""
-    grids = [*choosing_grids(result), *sampling_grids(result), *hba_grids(result)]
+    details = result.description.details
+    grids = [block for detail in details for block in detail.blocks(result.terms)]
+    grids += [*rare_class_grids(result), *hba_grids(result)]
     if result.choices:
         keys = list(dict.fromkeys(key for each in result.choices for key in each))
         folds = [*map(str, range(1, len(result.choices))), "All rows"]
@@ -133,6 +148,13 @@ def wrapper_grids(result: Result) -> list[Grid]:
     return grids
 
 
-def report_grids(result: Result) -> list[Grid]:
-    scores = [summary(result), *interval_grids(result), per_class(result), confusion(result)]
-    return [run_information(result), *wrapper_grids(result), *scores]
+def score_grids(result: Result) -> list[Grid]:
+    """The summary, the intervals, the per-class table and the confusion matrix."""
+    return [summary(result), *interval_grids(result), per_class(result), confusion(result)]
+
+
+def study_blocks(result: Result) -> list[Block]:
+    """The findings of every study that the run holds."""
+    return [
+        block for findings in list(result.studies.values()) for block in findings.blocks(result)
+    ]

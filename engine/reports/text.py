@@ -1,7 +1,9 @@
 """A run's report in the layout that Weka's users know."""
 
+from collections.abc import Iterable
 from string import ascii_lowercase
 
+from fitbench.engine.core.blocks import Block
 from fitbench.engine.core.grid import Grid
 from fitbench.engine.data.evaluation_methods import OnTraining
 from fitbench.engine.reports import tables
@@ -11,19 +13,30 @@ from fitbench.engine.result import Result
 
 
 def text_report(result: Result, most_branches: int | None = None) -> str:
+    """The whole report. A tree is cut short after `most_branches` lines."""
     unlabelled = unlabelled_figure(result)
     sections = {
         **({unlabelled.title: unlabelled.help} if unlabelled else {}),
         "Run information": _information(tables.run_information(result)),
         "Classifier model (full training set)": _model(result, most_branches),
-        **{grid.title: grid.aligned() for grid in tables.wrapper_grids(result)},
+        **{block.title: block.as_text() for block in tables.wrapper_blocks(result)},
         _heading(result): f"Time taken, the final model included: {result.seconds:.2f} seconds",
         "Summary": _summary(tables.summary(result)),
-        **{grid.title: grid.aligned() for grid in interval_grids(result)},
+        **{grid.title: grid.as_text() for grid in interval_grids(result)},
         "Detailed Accuracy By Class": _per_class(tables.per_class(result)),
         "Confusion Matrix": _confusion(tables.confusion(result), len(result.labels)),
     }
-    return "\n".join(f"=== {title} ===\n\n{body}\n" for title, body in sections.items())
+    return _sections(sections.items(), blocks_as_text(tables.study_blocks(result)))
+
+
+def blocks_as_text(blocks: Iterable[Block]) -> str:
+    """Each block under its title."""
+    return _sections((block.title, block.as_text()) for block in blocks)
+
+
+def _sections(sections: Iterable[tuple[str, str]], ending: str = "") -> str:
+    parts = [f"=== {title} ===\n\n{body}\n" for title, body in sections]
+    return "\n".join([*parts, ending] if ending else parts)
 
 
 def _heading(result: Result) -> str:
@@ -38,11 +51,10 @@ def _information(grid: Grid) -> str:
 
 
 def _model(result: Result, most_branches: int | None) -> str:
-    text, tree = result.description.summary, result.description.tree
-    if tree is not None:
-        text = tree.text(most_branches)
-        text += f"\n\nNumber of Leaves  : \t{tree.leaves}\n\nSize of the tree : \t{tree.size}"
-    return "\n\n".join([text, *result.description.remarks])
+    parts = [block.as_text(most_branches) for block in result.description.blocks]
+    if tree := result.tree:
+        parts += [f"Number of Leaves  : \t{tree.leaves}", f"Size of the tree : \t{tree.size}"]
+    return "\n\n".join([*parts, *result.description.remarks])
 
 
 def _summary(grid: Grid) -> str:

@@ -17,9 +17,13 @@ def rules_grid(tree: Tree) -> Grid:
             tests[child] = own | {key: f"{tree.attribute_name(node)} {condition}"}
         if not tree.widths[node]:
             weight = tree.weights[node]
-            accuracy = percent(1 - tree.errors[node] / weight) if weight else ""
+            accuracy = (
+                percent(1 - tree.errors[node] / weight)
+                if weight and tree.answers[node] >= 0
+                else ""
+            )
             support = weight_text(weight).removesuffix(".0"), percent(weight / tree.weights[0])
-            answer = tree.labels[tree.answers[node]]
+            answer = tree.answer_text(node)
             rows.append([" and ".join(own.values()) or "always", answer, *support, accuracy])
     return Grid("Rules", ["If", "Then", "Rows", "Support", "Accuracy"], rows)
 

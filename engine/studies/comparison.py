@@ -16,11 +16,10 @@ from fitbench.engine.data.evaluation_methods import (
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import positions_by_fold, units
 from fitbench.engine.data.table import Table
-from fitbench.engine.learners import LEARNERS
-from fitbench.engine.learners.base import UNCLASSIFIED
 from fitbench.engine.learners.majority import Majority
+from fitbench.engine.meta.catalogue import LEARNERS
 from fitbench.engine.metrics.measures import PRC_AREA, ROC_AREA, TOTAL_COST, Measure
-from fitbench.engine.metrics.predictions import Predictions
+from fitbench.engine.metrics.predictions import UNCLASSIFIED, Predictions
 from fitbench.engine.metrics.scores import Scores
 from fitbench.engine.metrics.significance import LEVEL, corrected_t_test, holm
 from fitbench.engine.recipe import Recipe
@@ -189,5 +188,5 @@ def rival_recipes(reference: Result) -> tuple[list[Recipe], list[str]]:
         if caution:
             cautions.append(f"{caution.alternative.name} runs in place of {learner.name}.")
             cautions.append(caution.message)
-        recipes.append(recipe.changed(learner=caution.alternative if caution else learner))
+        recipes.append(recipe.with_learner(caution.alternative if caution else learner))
     return recipes, cautions

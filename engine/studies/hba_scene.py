@@ -7,7 +7,6 @@ import numpy as np
 
 from fitbench.engine.core.arrays import Floats, Ints
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners.base import UNCLASSIFIED
 from fitbench.engine.learners.encoding import Encoder
 from fitbench.engine.meta.hba.candidates import first_covering
 from fitbench.engine.meta.hba.model import REASON
@@ -15,6 +14,7 @@ from fitbench.engine.meta.hba.objective import Objective
 from fitbench.engine.meta.hba.spheres import Spheres
 from fitbench.engine.meta.hba.system import Atlas, Builder, Reason, System
 from fitbench.engine.meta.hba.thresholds import Thresholds
+from fitbench.engine.metrics.predictions import UNCLASSIFIED
 from fitbench.engine.result import Result
 from fitbench.engine.studies.projection import Projections, drawn_part
 
@@ -40,7 +40,7 @@ class Scene:
 
     @classmethod
     def of(cls, result: Result) -> "Scene":
-        rows, atlas = Sample.of(result.table).labelled(), result.description.detail(Atlas)
+        rows, atlas = Sample.of(result.table).labelled(), result.description.find(Atlas)
         builder = Builder(atlas, result.table) if atlas else None
         encoder = builder.space.encoder if builder else Encoder.of(rows)
         return cls(result, Projections(encoder, drawn_part(rows)), builder)

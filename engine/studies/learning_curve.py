@@ -1,56 +1,89 @@
 """The learning curve: error against the number of training rows."""
 
+from dataclasses import dataclass
+from typing import Any
+
 import numpy as np
 
 from fitbench.engine.core.arrays import Ints
-from fitbench.engine.core.progress import Progress, silent
+from fitbench.engine.core.blocks import Block
+from fitbench.engine.core.chart import Chart
+from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import stratified_folds, units
 from fitbench.engine.data.table import Table
-from fitbench.engine.recipe import Recipe
-from fitbench.engine.result import Result
+from fitbench.engine.learners.base import Context, Learner
+from fitbench.engine.result import Findings, Result
+from fitbench.engine.studies.base import Study
 from fitbench.engine.studies.error_graph import (
     ErrorGraph,
     both_costs,
     distinct_points,
-    method_for,
-    splits_of,
+    rows_by_fold,
+    study_folds,
 )
-from fitbench.engine.workers import SERIAL, Workers, run_jobs
+from fitbench.engine.workers.plan import Plan
 
-SHARES = 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1
+FRACTIONS = 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1
 _GOLDEN = (5**0.5 - 1) / 2
 
 
 def growing_parts(sample: Sample, seed: int) -> list[Sample]:
-    """For each of SHARES, labelled rows that include the part before, in whole groups."""
+    """For each of FRACTIONS, labelled rows that include the part before, in whole groups."""
     rows = sample.labelled()
     count = units(rows).max() + 1
     # With a fold for each unit, the units are numbered class by class. Steps of the golden ratio
     # spread evenly over those numbers wherever they stop, which keeps the classes' proportions.
     turn = np.argsort(np.argsort(np.arange(count) * _GOLDEN % 1))
     joins = turn[stratified_folds(rows, count, seed)]
-    return [rows.take(joins < max(round(share * count), 2)) for share in SHARES[:-1]] + [sample]
+    return [rows.take(joins < max(round(share * count), 2)) for share in FRACTIONS[:-1]] + [sample]
 
 
-def learning_fits(result: Result) -> int:
-    return method_for(result).folds * len(SHARES) * result.recipe.fits(result.table)
+@stored("learning-points")
+@dataclass(frozen=True, eq=False)
+class LearningPoints(Findings):
+    """The errors at each size of the training set."""
+
+    graph: ErrorGraph
+
+    def blocks(self, result: Result) -> list[Block]:
+        return [self.chart(result)]
+
+    def chart(self, result: Result) -> Chart:
+        """Training and held-out error against the rows."""
+        title, x_title, loss = LearningCurve.title, "Training rows", result.terms.loss
+        figures = self.graph.grid(title, x_title, loss)
+        caption = "While the held-out curve still falls, more rows would help."
+        series = tuple(self.graph.series())
+        return Chart(title, x_title, loss[0].upper() + loss[1:], series, figures, caption)
 
 
-def learning_curve(
-    result: Result, workers: Workers = SERIAL, progress: Progress = silent
-) -> ErrorGraph:
-    splits = splits_of(result.table, method_for(result), result.recipe.seed)
-    jobs = [(_fold, result.table, result.recipe, *split) for split in splits]
-    found = np.array(run_jobs(jobs, f"Learning curve of {result.recipe.name}", workers, progress))
-    return ErrorGraph.of(result, splits, found[:, distinct_points(found)])
+class LearningCurve(Study):
+    """Trains the run's recipe on growing parts of each fold."""
+
+    title = "Learning curve"
+    name = "learning-curve"
+
+    def fits(self, result: Result) -> int:
+        return study_folds(result).folds * len(FRACTIONS) * result.recipe.fits(result.table)
+
+    def plan(self, result: Result) -> Plan[Findings]:
+        table, recipe = result.table, result.recipe
+        folds = rows_by_fold(table, study_folds(result), recipe.seed)
+        jobs = [(_fold, table, recipe.assembled(), result.context, *rows) for rows in folds]
+
+        def finish(results: list[Any], seconds: float) -> Findings:
+            found = np.array(results)
+            return LearningPoints(ErrorGraph.of(result, folds, found[:, distinct_points(found)]))
+
+        return Plan(jobs, finish, lambda _: f"Learning curve of {recipe.name}")
 
 
 def _fold(
-    table: Table, recipe: Recipe, training_rows: Ints, held_out_rows: Ints
+    table: Table, learner: Learner, context: Context, training_rows: Ints, held_out_rows: Ints
 ) -> list[list[float]]:
-    held_out, costs = Sample(table, held_out_rows), recipe.cost_matrix(table)
-    return [
-        [len(part.labelled()), *both_costs(recipe.fit(part), part, held_out, costs)]
-        for part in growing_parts(Sample(table, training_rows), recipe.seed)
-    ]
+    held_out, points = Sample(table, held_out_rows), []
+    for part in growing_parts(Sample(table, training_rows), context.seed):
+        model = learner.fit(part, context.inner())
+        points.append([len(part.labelled()), *both_costs(model, part, held_out, context.costs)])
+    return points

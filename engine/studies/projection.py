@@ -7,8 +7,8 @@ import numpy as np
 
 from fitbench.engine.core.arrays import Floats
 from fitbench.engine.data.sample import Sample
+from fitbench.engine.data.splits import stratified_sample
 from fitbench.engine.data.table import Kind
-from fitbench.engine.filters.rows import stratified_sample
 from fitbench.engine.learners.encoding import Encoder
 
 MOST_DRAWN = 10_000  # rows in one plot

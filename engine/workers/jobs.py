@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import suppress
+from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from fitbench.engine.core.cancelling import run_cancellable
 from fitbench.engine.core.progress import Progress
 
 Job = tuple[Any, ...]
@@ -25,7 +27,7 @@ class Workers:
         results = []
         for done, (function, *arguments) in enumerate(jobs):
             report(done)
-            results.append(function(*arguments))
+            results.append(run_cancellable(partial(report, done), function, *arguments))
         return results
 
     def close(self) -> None:

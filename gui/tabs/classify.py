@@ -6,9 +6,9 @@ from fitbench.engine.result import Result
 from fitbench.gui.state import State
 from fitbench.gui.views.base import RunView
 from fitbench.gui.views.headline import Headline
-from fitbench.gui.views.recipe import RecipeView
+from fitbench.gui.views.recipe.view import RecipeView
 from fitbench.gui.views.report import ReportView
-from fitbench.gui.views.tree import TreeView
+from fitbench.gui.views.tree.view import TreeView
 from fitbench.gui.widgets.basic import column, row, split
 
 
@@ -26,4 +26,4 @@ class _Outcome(RunView):
         self.body.setLayout(column(Headline(state), (cards, 1)))
 
     def show_run(self, result: Result) -> None:
-        self._tree.setVisible(result.description.tree is not None)
+        self._tree.setVisible(result.tree is not None)

@@ -6,11 +6,11 @@ from fitbench.gui.views.base import Pages
 VIEWS = {
     "Summary": "fitbench.gui.views.summary:SummaryView",
     "Curves": "fitbench.gui.views.curves.view:CurvesView",
-    "Hyperspheres": "fitbench.gui.views.hba:HypersphereView",
-    "Overfitting": "fitbench.gui.views.overfitting:OverfittingView",
+    "Hyperspheres": "fitbench.gui.views.hba.view:HypersphereView",
+    "Overfitting": "fitbench.gui.views.overfitting.view:OverfittingView",
     "Tree": "fitbench.gui.views.tree.explorer:TreeExplorer",
     "Regions": "fitbench.gui.views.regions:RegionsView",
-    "Imbalance": "fitbench.gui.views.imbalance:ImbalanceView",
+    "Imbalance": "fitbench.gui.views.imbalance.view:ImbalanceView",
     "Compare": "fitbench.gui.views.compare:CompareView",
     "Predictions": "fitbench.gui.views.predictions:PredictionsView",
 }

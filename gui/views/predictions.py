@@ -10,9 +10,15 @@ from PySide6.QtWidgets import QCheckBox
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.numbers import counted
 from fitbench.engine.data.files import ReadOptions
-from fitbench.engine.predict import Applied, predict_file
+from fitbench.engine.predict import Classified, predict_file
 from fitbench.engine.reports.listing import Listing
-from fitbench.engine.reports.predictions import OUTCOME, OUTCOMES, RowSet, tested_listing
+from fitbench.engine.reports.predictions import (
+    OUTCOME,
+    OUTCOMES,
+    RowSet,
+    new_listing,
+    tested_listing,
+)
 from fitbench.engine.result import Result
 from fitbench.gui.importing import answers_to
 from fitbench.gui.state import State
@@ -79,10 +85,10 @@ class PredictionsView(RunView):
             self._predict(result, path, ReadOptions())
 
     def _predict(self, result: Result, path: Path, options: ReadOptions) -> None:
-        def keep(applied: Applied) -> None:
-            self._applied[result] = applied.listing
-            self._notes.say(" ".join(applied.notes[-4:]), ("Dismiss", self._notes.hide))
-            self._turn_to(applied.listing)
+        def keep(classified: Classified) -> None:
+            self._applied[result] = new_listing(classified)
+            self._notes.say(" ".join(classified.notes[-4:]), ("Dismiss", self._notes.hide))
+            self._turn_to(self._applied[result])
 
         def refuse(error: InputError) -> None:
             offers = answers_to(error, options, partial(self._predict, result, path))

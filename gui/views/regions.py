@@ -8,12 +8,12 @@ from PySide6.QtGui import QColor
 from fitbench.engine.core.arrays import Floats, Ints
 from fitbench.engine.core.numbers import counted
 from fitbench.engine.data.sample import Sample
+from fitbench.engine.data.splits import stratified_sample
 from fitbench.engine.data.table import Kind, Table
-from fitbench.engine.filters.rows import stratified_sample
-from fitbench.engine.learners import LEARNERS
 from fitbench.engine.learners.base import Learner
 from fitbench.engine.learners.encoding import Encoder
 from fitbench.engine.learners.regions import Regions, regions_and_errors, scratch_copy
+from fitbench.engine.meta.catalogue import LEARNERS
 from fitbench.engine.result import Result
 from fitbench.engine.studies.projection import Projections
 from fitbench.gui.state import State

@@ -12,10 +12,10 @@ from tables import table_of
 from fitbench.datasets import dataset
 from fitbench.engine.data import evaluation_methods as methods
 from fitbench.engine.data.files import read_table
-from fitbench.engine.learners.base import UNCLASSIFIED
 from fitbench.engine.learners.bayes import NaiveBayes
 from fitbench.engine.metrics import measures
 from fitbench.engine.metrics.costs import Costs
+from fitbench.engine.metrics.predictions import UNCLASSIFIED
 from fitbench.engine.metrics.scores import Scores
 from fitbench.engine.metrics.significance import corrected_t_test, holm
 from fitbench.engine.recipe import Recipe

@@ -8,8 +8,8 @@ from results import random_result, result_of
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
-from fitbench.engine.learners.base import UNCLASSIFIED
 from fitbench.engine.metrics.curves import RESOLUTION, Curve, calibration
+from fitbench.engine.metrics.predictions import UNCLASSIFIED
 from fitbench.engine.metrics.scores import Scores
 from fitbench.engine.metrics.thresholds import THRESHOLDS, OperatingPoint, Sweep, nearest_step
 

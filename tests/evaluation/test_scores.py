@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 from fitbench.engine.core.numbers import fixed, trimmed
-from fitbench.engine.learners.base import UNCLASSIFIED
-from fitbench.engine.metrics.predictions import Predictions
+from fitbench.engine.metrics.predictions import UNCLASSIFIED, Predictions
 from fitbench.engine.metrics.scores import Scores
 
 

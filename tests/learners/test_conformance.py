@@ -10,11 +10,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tables import table_of
+from tables import fit, table_of
 
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Attribute, Kind
-from fitbench.engine.learners import LEARNERS
+from fitbench.engine.meta.catalogue import LEARNERS
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -54,7 +54,7 @@ def with_cells(sample, rows, column, value):
 def predicted(learner, training, tested=None, seed=1):
     """The prediction, once it and the description have been found well formed."""
     tested = training if tested is None else tested
-    model = learner.fit(training, seed)
+    model = fit(learner, training, seed)
     prediction = model.predict(tested)
     assert prediction.shares.shape == (len(tested), len(tested.labels))
     assert (prediction.shares >= 0).all()
@@ -120,7 +120,7 @@ def test_predicts_rows_that_are_blank_wild_or_absent(learner):
 
 @every_learner
 def test_a_prediction_depends_on_its_own_row_and_not_on_its_class(learner):
-    model, tested = learner.fit(clusters(), 1), clusters(seed=1)
+    model, tested = fit(learner, clusters()), clusters(seed=1)
     alone = with_cells(tested, np.s_[:], -1, np.nan).take(np.array([7]))
     assert np.allclose(model.predict(alone).shares, model.predict(tested).shares[7])
 
@@ -205,7 +205,7 @@ def test_a_description_is_short_for_a_wide_table_with_many_classes(learner):
     values = np.random.default_rng(0).normal(size=(150, 60))
     columns = {f"{'long name ' * 10}{at}": column for at, column in enumerate(values)}
     sample = Sample.of(table_of(**columns, y=[f"class {row % 15}" for row in range(60)]))
-    description = pickle.loads(pickle.dumps(learner.fit(sample, 1).describe()))
+    description = pickle.loads(pickle.dumps(fit(learner, sample).describe()))
     assert len(description.text) < 25_000
 
 
@@ -240,6 +240,7 @@ def test_any_small_table_gives_a_well_formed_prediction(learner, rows):
 
 FRESH_PROCESS = """
 import pickle, sys
+from fitbench.engine.learners.base import Context
 from concurrent.futures import ThreadPoolExecutor
 
 learners, sample = pickle.load(sys.stdin.buffer)
@@ -247,7 +248,8 @@ for learner in learners:
     learner.caution(sample)
 assert not {"sklearn", "scipy", "numba"} & set(sys.modules)
 with ThreadPoolExecutor(4) as threads:
-    shares = threads.map(lambda each: each.fit(sample, 1).predict(sample).shares, learners * 3)
+    models = threads.map(lambda each: each.fit(sample, Context.plain(sample)), learners * 3)
+    shares = [model.predict(sample).shares for model in models]
     pickle.dump(list(shares), sys.stdout.buffer)
 """
 

@@ -7,7 +7,7 @@ from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
-from tables import table_of
+from tables import fit, table_of
 
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.sample import Sample
@@ -30,11 +30,11 @@ def blobs(classes=2, rows=120, columns=3, gap=1.5):
 
 
 def shares(learner, sample):
-    return learner.fit(sample, 1).predict(sample).shares
+    return fit(learner, sample).predict(sample).shares
 
 
 def line_of(name, learner, sample):
-    lines = learner.fit(sample, 1).describe().text.splitlines()
+    lines = fit(learner, sample).describe().text.splitlines()
     (line,) = (line for line in lines if line.startswith(f"{name}  "))
     return [float(word) for word in line.removeprefix(name).split()]
 
@@ -121,7 +121,7 @@ def test_neighbours_agree_with_scikit_learn(columns, ours, theirs):
     training = sample.take(np.arange(90))
     rows = (sample.values - training.values.mean(axis=0)) / training.values.std(axis=0)
     peer = KNeighborsClassifier(4, weights=theirs).fit(rows[:90], training.classes)
-    model = NearestNeighbours(k=4, weighting=ours).fit(training, 1)
+    model = fit(NearestNeighbours(k=4, weighting=ours), training)
     assert np.allclose(model.predict(sample).shares[90:], peer.predict_proba(rows[90:]), atol=0.01)
 
 
@@ -142,4 +142,4 @@ def test_the_attribute_that_matters_is_ranked_highest(learner):
 
 def test_a_kernel_that_overflows_names_the_settings_to_lower():
     with pytest.raises(InputError, match="degree or its gamma"):
-        Svm(kernel="polynomial", degree=10, gamma=1e6).fit(blobs(), 1)
+        fit(Svm(kernel="polynomial", degree=10, gamma=1e6), blobs())

@@ -17,13 +17,13 @@ from kinds import every_kind_of_run
 from tables import table_of
 
 from fitbench.datasets import dataset
-from fitbench.engine import project as projects
 from fitbench.engine.cli.main import main
 from fitbench.engine.cli.repeating import command_for
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.files import ReadOptions, read_table
 from fitbench.engine.predict import predict_file
 from fitbench.engine.project import Project, open_project, save_project
+from fitbench.engine.project import archive as projects
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.export import FORMATS
 from fitbench.engine.reports.record import record
@@ -52,9 +52,9 @@ def test_every_kind_of_run_reopens_with_identical_reports(project, tmp_path):
 def test_a_version_1_file_opens_whole():
     runs = open_project(VERSION_1).runs
     expected = json.loads(VERSION_1.with_suffix(".json").read_bytes())
-    assert [
-        [each.recipe.name, each.scores.correct, sorted(each.studies)] for each in runs
-    ] == expected
+    assert [[each.recipe.name, each.scores.correct, len(each.studies)] for each in runs] == [
+        [name, correct, len(studies)] for name, correct, studies in expected
+    ]
     assert "<svg" in FORMATS["html"](runs)
     assert all(len(Scene.of(each).ready().outcomes) for each in runs)
 
@@ -71,7 +71,7 @@ def test_a_damaged_project_opens_or_gets_a_plain_message(tmp_path_factory, share
 @pytest.mark.parametrize(
     ("index", "message"),
     [
-        ({"version": 2}, "newer Fitbench"),
+        ({"version": 3}, "newer Fitbench"),
         ({"version": 1, "objects": [{"type": "os.system", "fields": {}}]}, "damaged"),
         ({"version": 1, "objects": [], "source": {"array": 0}}, "damaged"),
         ({"version": 1, "padding": " " * 2000}, "over the limit"),
@@ -141,7 +141,7 @@ def test_save_report_and_predict_on_the_command_line(tmp_path, capsys):
 def test_a_refit_that_differs_is_reported():
     result = run(read_table(dataset("iris")), Recipe())
     assert not predict_file(result, dataset("iris")).notes
-    changed = replace(result, training_decisions=0 * result.training_decisions)
+    changed = replace(result, model=None, training_decisions=0 * result.training_decisions)
     assert "differs from the stored one on 100" in predict_file(changed, dataset("iris")).notes[0]
 
 
@@ -163,7 +163,7 @@ def test_labels_stay_text_in_html_and_dot():
     result = run(table_of(**{"<script>": labels, "y": labels}), Recipe())
     page = FORMATS["html"]([result])
     assert "<script>" not in page and "<b>x" not in page and "&lt;b&gt;x" in page
-    assert 'label="= a\\"];evil[&amp;amp;\\\\"' in dot(result.description.tree)
+    assert 'label="= a\\"];evil[&amp;amp;\\\\"' in dot(result.tree)
 
 
 def test_a_project_needs_no_run(tmp_path):

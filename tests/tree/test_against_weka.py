@@ -19,6 +19,6 @@ def test_the_bundled_sets_give_wekas_figures(name):
     table = read_table(dataset(name))
     for settings, expected in zip(SETTINGS, WEKA[name], strict=True):
         result = run(table, Recipe(learner=DecisionTree(**settings)))
-        tree, scores = result.description.tree, result.scores
+        tree, scores = result.tree, result.scores
         found = [tree.size, tree.leaves, scores.correct, scores.kappa, scores.rmse]
         assert found == pytest.approx(expected, abs=1e-7)

@@ -6,13 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier
-from tables import table_of
+from tables import fit, table_of
 
 from fitbench.datasets import dataset
-from fitbench.engine.core import compiling
 from fitbench.engine.data.files import read_table
 from fitbench.engine.data.sample import Sample
+from fitbench.engine.learners.tree.kernels import KERNELS
 from fitbench.engine.learners.tree.learner import METHODS, DecisionTree
+from fitbench.engine.learners.tree.structure import Tree
 from fitbench.engine.learners.tree.trace import Trace
 from fitbench.engine.reports.trees import dot, rules_grid
 
@@ -34,7 +35,7 @@ def mixed(seed, rows=80, missing=0.15, labels=4):
 
 
 def described(sample, **settings):
-    return DecisionTree(**settings).fit(sample, 1).describe()
+    return fit(DecisionTree(**settings), sample).describe()
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -42,32 +43,32 @@ def described(sample, **settings):
 @given(seed=seeds)
 def test_interpreted_and_compiled_kernels_agree(method, seed):
     def outcome():
-        model = DecisionTree(pruning=method).fit(sample := Sample.of(mixed(seed)), 1)
+        model = fit(DecisionTree(pruning=method), sample := Sample.of(mixed(seed)))
         return model.describe().text, model.predict(sample).shares.tolist()
 
-    compiling.load()
+    KERNELS.load()
     compiled = outcome()
     with pytest.MonkeyPatch.context() as patch:  # plain Python also checks every index
-        patch.setattr(compiling, "_compiled", {each: each for each in compiling._compiled})
+        patch.setattr(KERNELS, "_compiled", {each: each for each in KERNELS._compiled})
         assert outcome() == compiled
 
 
 def test_a_tree_that_outgrows_its_arrays_is_grown_again_in_larger_ones(monkeypatch):
     sample = Sample.of(mixed(1, rows=300, missing=0.7, labels=60))
     expected = described(sample, min_leaf=1).text
-    compiling.load()
-    monkeypatch.setattr(compiling, "_compiled", {each: each for each in compiling._compiled})
+    KERNELS.load()
+    monkeypatch.setattr(KERNELS, "_compiled", {each: each for each in KERNELS._compiled})
     assert described(Sample.of(sample.table), min_leaf=1).text == expected
 
 
 @pytest.mark.parametrize("method", [each for each in METHODS if each != "none"])
 def test_every_method_prunes_and_says_why(method):
     description = described(CREDIT, pruning=method)
-    growth = description.detail(Trace)
-    assert description.tree.size == growth.kept.sum() < growth.grown.size
-    ends = growth.origins[description.tree.widths == 0]
-    for node in ends[growth.grown.widths[ends] > 0]:
-        assert re.search(r"\d.*: (prune|stop|collapse)\.$", growth.verdict(node))
+    trace = description.find(Trace)
+    assert description.find(Tree).size == trace.kept.sum() < trace.grown.size
+    ends = trace.origins[description.find(Tree).widths == 0]
+    for node in ends[trace.grown.widths[ends] > 0]:
+        assert re.search(r"\d.*: (prune|stop|collapse)\.$", trace.verdict(node))
 
 
 @given(seeds)
@@ -83,29 +84,30 @@ def test_a_weight_counts_as_repeated_rows(seed):
 @pytest.mark.parametrize(("ours", "theirs"), [("gini", "gini"), ("gain", "entropy")])
 def test_the_first_cut_is_scikit_learns(ours, theirs):
     sample = Sample.of(read_table(dataset("diabetes")))
-    tree = described(sample, criterion=ours, cut_penalty=False).tree
+    tree = described(sample, criterion=ours, cut_penalty=ours == "gini").find(Tree)
     peer = DecisionTreeClassifier(criterion=theirs, max_depth=1).fit(sample.values, sample.classes)
     assert tree.tests[0] == peer.tree_.feature[0]
     assert tree.weights[1] == peer.tree_.n_node_samples[1]
 
 
 def test_pre_pruning_keeps_to_its_limits():
-    tree = described(CREDIT, pruning="pre", max_depth=2, min_split=100, p_value=1).tree
+    tree = described(CREDIT, pruning="pre", max_depth=2, min_split=100, p_value=1).find(Tree)
     assert tree.depths.max() == 2
     assert tree.weights[tree.widths > 0].min() >= 100
 
 
 def test_reduced_error_pruning_grows_on_two_thirds_of_each_class():
-    assert described(CREDIT, pruning="reduced-error").tree.counts[0] == pytest.approx(
+    assert described(CREDIT, pruning="reduced-error").find(Tree).counts[0] == pytest.approx(
         [467, 200], abs=1
     )
 
 
 def test_sizes_come_from_one_nested_sequence():
     trees = [
-        DecisionTree().at("max_nodes", most).fit(CREDIT, 1).describe() for most in (1, 20, 60, 300)
+        fit(DecisionTree().unrestrained("max_nodes").at("max_nodes", most), CREDIT).describe()
+        for most in (1, 20, 60, 300)
     ]
-    nodes = [set(each.detail(Trace).origins) for each in trees]
+    nodes = [set(each.find(Trace).origins) for each in trees]
     assert nodes[0] < nodes[1] < nodes[2] < nodes[3]
     assert all(len(each) <= most for each, most in zip(nodes, (1, 20, 60, 300), strict=True))
 
@@ -117,8 +119,8 @@ def holds(condition, row):
 
 
 def test_the_rules_and_the_dot_file_predict_as_the_tree_does():
-    model = DecisionTree().fit(CREDIT, 1)
-    tree, table = model.describe().tree, CREDIT.table
+    model = fit(DecisionTree(), CREDIT)
+    tree, table = model.describe().find(Tree), CREDIT.table
     rules, text = rules_grid(tree).rows, dot(tree)
     names = dict(re.findall(r'^  (n\d+) \[label="(.*?)"', text, re.MULTILINE))
     edges = re.findall(r'(n\d+) -> (n\d+) \[label="(.*)"\]', text)
@@ -138,7 +140,7 @@ def test_the_rules_and_the_dot_file_predict_as_the_tree_does():
 
 
 def test_a_node_knows_its_rows():
-    tree = described(CREDIT).tree
+    tree = described(CREDIT).find(Tree)
     assert [
         len(tree.rows_at(node, CREDIT.table)) for node in range(tree.size)
     ] == tree.weights.tolist()

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from tables import table_of
+from tables import fit, table_of
 
 from fitbench.datasets import dataset
 from fitbench.engine.core.numbers import fixed
@@ -12,6 +12,7 @@ from fitbench.engine.data.files import read_table
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.learners.tree.learner import DecisionTree
 from fitbench.engine.learners.tree.pruning import bits
+from fitbench.engine.learners.tree.structure import Tree
 from fitbench.engine.learners.tree.trace import Trace
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.runner import run
@@ -19,8 +20,8 @@ from fitbench.engine.studies.examples import examples
 
 
 def grown(table, **settings):
-    description = DecisionTree(**settings).fit(Sample.of(table), 1).describe()
-    return description.tree, description.detail(Trace)
+    description = fit(DecisionTree(**settings), Sample.of(table)).describe()
+    return description.find(Tree), description.find(Trace)
 
 
 def with_leaves(*counts):
@@ -39,14 +40,14 @@ def with_leaves(*counts):
     ],
 )
 def test_pessimistic_estimates(leaves, estimate):
-    _, growth = grown(with_leaves(*leaves), pruning="pessimistic", omega=1)
-    assert fixed(growth.figures[0, 0] / growth.grown.weights[0]) == estimate
+    _, trace = grown(with_leaves(*leaves), pruning="pessimistic", omega=1)
+    assert fixed(trace.figures[0, 0] / trace.grown.weights[0]) == estimate
 
 
 def test_a_split_that_saves_one_error_is_pruned():
-    tree, growth = grown(with_leaves((8, 4), (3, 4), (4, 1), (5, 1)), pruning="pessimistic")
-    assert tree.text() == ": yes (30.0/10.0)"
-    assert growth.verdict(0).endswith("10.5/30 against 11/30: prune.")
+    tree, trace = grown(with_leaves((8, 4), (3, 4), (4, 1), (5, 1)), pruning="pessimistic")
+    assert tree.as_text() == ": yes (30.0/10.0)"
+    assert trace.verdict(0).endswith("10.5/30 against 11/30: prune.")
 
 
 @pytest.mark.parametrize(("rows", "lengths"), [(16, (42, 42)), (32, (49, 46)), (8, (35, 38))])
@@ -55,13 +56,13 @@ def test_description_lengths(rows, lengths):
 
 
 def test_mdl_weighs_the_bits_of_the_tree_against_those_of_its_errors():
-    _, growth = grown(with_leaves((7, 1), (1, 7)), pruning="mdl")
-    assert growth.verdict(0).endswith("33 bits against 10 bits: keep.")
+    _, trace = grown(with_leaves((7, 1), (1, 7)), pruning="mdl")
+    assert trace.verdict(0).endswith("33 bits against 10 bits: keep.")
 
 
 def test_gain_ratios_of_the_weather_with_an_id():
-    _, growth = grown(read_table(examples()[0].path), min_leaf=1)
-    offers = {name: figures for name, *figures, _ in growth.contest(0).rows}
+    _, trace = grown(read_table(examples()[0].path), min_leaf=1)
+    offers = {name: figures for name, *figures, _ in trace.candidates(0).rows}
     assert offers.pop("day") == ["0.940", "3.807", "0.247"]
     ratios = {"outlook": "0.156", "temperature": "0.019", "humidity": "0.152", "windy": "0.049"}
     assert {name: figures[2] for name, figures in offers.items()} == ratios
@@ -72,8 +73,8 @@ def test_information_after_cutting_the_temperature(cut, information):
     weather = read_table(dataset("weather.numeric"))
     warm = weather.values[:, weather.index_of("temperature")] > cut
     table = table_of(warm=1.0 * warm, play=[str(each) for each in weather.values[:, -1]])
-    _, growth = grown(table, cut_penalty=False)
-    assert fixed(0.940286 - growth.offers[0, 0, 0]) == information
+    _, trace = grown(table, cut_penalty=False)
+    assert fixed(0.940286 - trace.offers[0, 0, 0]) == information
 
 
 @pytest.mark.parametrize(

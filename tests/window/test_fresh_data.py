@@ -9,7 +9,7 @@ from fitbench.engine.cli.main import main
 from fitbench.engine.core.drafts import private_folder
 from fitbench.engine.filters.preparation import Preparation
 from fitbench.gui import freshness
-from fitbench.gui.views.overfitting.fitting import FittingCard
+from fitbench.gui.views.overfitting.fitting_graph import FittingGraphCard
 
 CHANGED = "has changed since it was read"
 
@@ -102,7 +102,7 @@ def test_an_earlier_run_never_puts_its_data_back_unasked(user, clinic):
     assert (len(user.state.table), user.find("Seed").value()) == (60, 1)
 
     user.go("Evaluate", "Overfitting")
-    card = user.window.findChild(FittingCard)
+    card = user.window.findChild(FittingGraphCard)
     if not len(card.points):
         user.click("Draw the graph")
     user.click_plot(card.plot.accessibleName(), *card.points[0])

@@ -70,7 +70,7 @@ def test_the_tree_explorer(user):
     user.click("Copy DOT")
     assert QGuiApplication.clipboard().text().count('fillcolor="') == leaves < 103
     user.click("Run with this")
-    assert user.state.selected.description.tree.leaves == leaves
+    assert user.state.selected.tree.leaves == leaves
 
 
 def test_an_added_point_moves_the_regions_and_not_the_data(user):

@@ -32,5 +32,5 @@ def perform(options: Namespace) -> int:
     elif options.format == "csv":
         write(attribute_grid(table).delimited(), options)
     else:
-        write(f"{table_heading(table)}\n\n{attribute_grid(table).aligned()}\n", options)
+        write(f"{table_heading(table)}\n\n{attribute_grid(table).as_text()}\n", options)
     return 0

@@ -4,11 +4,12 @@ import io
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from fitbench.engine.cli.inputs import stored_runs
+from fitbench.engine.cli.inputs import stored_project
 from fitbench.engine.cli.names import data_file
 from fitbench.engine.cli.options import add_output_options, add_reading_options, read_options
 from fitbench.engine.cli.output import tell, terminal_progress, write
 from fitbench.engine.predict import predict_file
+from fitbench.engine.reports.predictions import new_listing
 from fitbench.engine.workers import SERIAL
 
 
@@ -22,11 +23,11 @@ def add_options(command: ArgumentParser) -> None:
 
 def perform(options: Namespace) -> int:
     """Write the file's rows, each with its answer."""
-    result = stored_runs(options.project)[-1]
+    result = stored_project(options.project).runs[-1]
     path = Path(options.files[0])
-    applied = predict_file(result, path, SERIAL, terminal_progress(), read_options(options))
-    tell(*applied.notes)
+    classified = predict_file(result, path, SERIAL, terminal_progress(), read_options(options))
+    tell(*classified.notes)
     text = io.StringIO()
-    applied.listing.write(text)
+    new_listing(classified).write(text)
     write(text.getvalue(), options)
     return 0

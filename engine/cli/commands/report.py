@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from fitbench.engine.cli.inputs import stored_runs
+from fitbench.engine.cli.inputs import stored_project
 from fitbench.engine.cli.options import add_output_options
 from fitbench.engine.cli.output import REPORT_FORMATS, write_reports
 
@@ -15,5 +15,5 @@ def add_options(command: ArgumentParser) -> None:
 
 def perform(options: Namespace) -> int:
     """Write the report of every run in the project."""
-    write_reports(dict.fromkeys(stored_runs(options.project), 0.0), options)
+    write_reports(dict.fromkeys(stored_project(options.project).runs, 0.0), options)
     return 0

@@ -7,9 +7,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from fitbench.engine.core.compiling import call
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners.tree.kernels import OUT_OF_ROOM, Array
+from fitbench.engine.learners.base import Context
+from fitbench.engine.learners.tree.kernels import KERNELS, OUT_OF_ROOM, Array
 from fitbench.engine.learners.tree.kernels.growing import CandidateSplits, Inputs, grow
 from fitbench.engine.learners.tree.kernels.lists import GAP, Lists
 from fitbench.engine.learners.tree.kernels.routing import Nodes, RowBuffer
@@ -43,18 +43,20 @@ class TrainingRows:
     coded: Coded
 
     @classmethod
-    def of(cls, sample: Sample) -> "TrainingRows":
+    def of(cls, sample: Sample, context: Context) -> "TrainingRows":
+        """With their table's sorted columns, which the folds share."""
         table, rows = sample.table, sample.rows
-        repeats = (rows[1:] <= rows[:-1]).any() and np.bincount(rows).max() > 1
-        if repeats or len(rows) < len(table) / 10:  # quicker to sort than to filter
+        if sample.has_repeats or len(rows) < len(table) / 10:  # quicker to sort than to filter
             sample = Sample.of(table.take(rows))
-        return cls(sample, sample.labelled(), coded(sample.table))
+        return cls(sample, sample.labelled(), coded(sample.table, context))
 
     @property
     def cells(self) -> int:
+        """The size of the table, which decides whether kernels run compiled."""
         return self.sample.table.values.size
 
     def buffer(self, nodes: int, widest: int, room: int) -> RowBuffer:
+        """Room to route these rows through so many nodes, with the rows at the root."""
         size, table = len(self.labelled), self.sample.table
         rows, weights = np.empty(16 * size * room, np.uint32), np.empty(16 * size * room)
         rows[:size], weights[:size] = self.labelled.rows, self.labelled.weights
@@ -67,15 +69,19 @@ class TrainingRows:
 
 @dataclass(frozen=True)
 class Grown:
+    """A tree before any pruning."""
+
     training: TrainingRows
     nodes: Nodes
     candidates: CandidateSplits
     tiny_columns: tuple[int, ...]  # measured in such small units that they have a gap of their own
 
     @classmethod
-    def of(cls, sample: Sample, rules: SplitRules) -> "Grown":
-        training = TrainingRows.of(sample)
-        return with_room(partial(_grow, training, _inputs(training), rules))
+    def of(cls, sample: Sample, rules: SplitRules, context: Context) -> "Grown":
+        """The candidate splits are recorded only if the user will see the tree."""
+        training = TrainingRows.of(sample, context)
+        recorded = RECORDED_OFFERS if context.is_shown else 0
+        return with_room(partial(_grow, training, _inputs(training), rules, recorded))
 
 
 def _inputs(training: TrainingRows) -> Inputs:
@@ -92,32 +98,35 @@ def _inputs(training: TrainingRows) -> Inputs:
     return Inputs(columns, labels, is_averaged, places, *nominal, in_sample, is_labelled)
 
 
-def _grow(training: TrainingRows, inputs: Inputs, rules: SplitRules, room: int) -> Grown | None:
+def _grow(
+    training: TrainingRows, inputs: Inputs, rules: SplitRules, recorded: int, room: int
+) -> Grown | None:
     codes, size, classes = training.coded, len(training.labelled), len(training.sample.labels)
     widest = int(inputs.labels.max(initial=2))
     most = 2 * (size + widest) * room
-    tests, firsts, widths, blocks, contest_of = _integers(5, most)
+    tests, firsts, widths, blocks, offers_of, depths = _integers(6, most)
     nodes = Nodes(tests, np.empty(most), firsts, widths, np.empty((most, classes)))
 
     numeric = inputs.columns[inputs.labels < 0]
     listed = int(np.diff(codes.sorted.entry_starts)[numeric].sum())
     entries = _integers(6 * (listed + size + 16 * (len(numeric) + 1)) * room)
     lists = Lists(numeric, entries, blocks, _integers(2), _integers(widest), np.empty(len(numeric)))
-    kept = min(RECORDED_OFFERS // max(len(inputs.columns), 1), most)
-    least_weight = 10 * training.labelled.weights.sum() / kept if size > kept else 0.0
+    kept = min(recorded // max(len(inputs.columns), 1), most)
+    least_weight = 10 * training.labelled.weights.sum() / max(kept, 1) if size > kept else 0.0
     offers = np.empty((kept + 1, len(inputs.columns), 4))
-    candidates = CandidateSplits(offers, contest_of, np.empty(most), float(least_weight))
+    candidates = CandidateSplits(offers, offers_of, np.empty(most), depths, float(least_weight))
 
     buffer, scratch = training.buffer(most, widest, room), _scratch(training)
-    count = call(
+    count = KERNELS.call(
         grow, training.cells, codes.sorted, inputs, rules, nodes, buffer, lists, scratch, candidates
     )
     if count == OUT_OF_ROOM:
         return None
     used = (
-        offers[: contest_of[:count].max() + 1],
-        contest_of[:count].copy(),
+        offers[: offers_of[:count].max() + 1],
+        offers_of[:count].copy(),
         candidates.gains[:count],
+        depths[:count],
     )
     tiny = tuple(numeric[lists.gaps < GAP].tolist())
     return Grown(

@@ -1,25 +1,28 @@
 """The decision tree's settings, and which pruning they call for."""
 
+import sys
 from copy import copy
+from functools import partial
 from typing import Any, Literal, Self
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from fitbench.engine.core import compiling
 from fitbench.engine.core.settings import setting
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.data.splits import stratified_folds, units
-from fitbench.engine.data.table import Attribute, Kind, Table
-from fitbench.engine.learners.base import Learner, Model
-from fitbench.engine.learners.majority import MajorityModel, prior
+from fitbench.engine.data.splits import Split, stratified_folds, units
+from fitbench.engine.learners.base import Context, Learner
+from fitbench.engine.learners.majority import MajorityModel
+from fitbench.engine.learners.model import Model
 from fitbench.engine.learners.tree.growing import Grown
+from fitbench.engine.learners.tree.kernels import KERNELS
 from fitbench.engine.learners.tree.kernels.splitting import SplitRules
 from fitbench.engine.learners.tree.model import TreeModel
 from fitbench.engine.learners.tree.pruning import Pruning
 
-Method = Literal["none", "pre", "post", "reduced-error", "pessimistic", "mdl", "cost-complexity"]
-METHODS: dict[Method, str] = {
+PruningMethod = Literal[
+    "none", "pre", "post", "reduced-error", "pessimistic", "mdl", "cost-complexity"
+]
+METHODS: dict[PruningMethod, str] = {
     "post": "Error-based (C4.5)",
     "none": "None",
     "pre": "Pre-pruning",
@@ -30,18 +33,17 @@ METHODS: dict[Method, str] = {
 }
 SIZES = 1, 3, 5, 7, 11, 15, 21, 31, 45, 63, 91, 127, 181, 255, 511, 1023, 4095, 16_383, 1_000_000
 
-# Trying one tree at many strengths of pruning grows it once.
-_grown: WeakKeyDictionary[Sample, tuple[SplitRules, Grown]] = WeakKeyDictionary()
 
-
-def _of(method: Method, default: Any, label: str, help: str, **more: Any) -> Any:
+def _of(method: PruningMethod, default: Any, label: str, help: str, **more: Any) -> Any:
     return setting(default, label, help, when={"pruning": (method,)}, **more)
 
 
 class DecisionTree(Learner):
+    """Quinlan's C4.5 as Weka's J48 grows it, with six other ways to prune."""
+
     title = "Decision tree"
     kind: Literal["tree"] = "tree"
-    pruning: Method = setting(
+    pruning: PruningMethod = setting(
         "post", "Pruning", "How the tree is kept from fitting noise.", choices=METHODS
     )
     confidence: float = _of(
@@ -52,9 +54,6 @@ class DecisionTree(Learner):
     )
     min_split: float = _of(
         "pre", 10.0, "Rows to split", "A node with fewer rows becomes a leaf.", ge=0, le=1e9
-    )
-    max_depth: int | None = _of(
-        "pre", None, "Greatest depth", "The most tests on a path.", unset="no limit", ge=1, le=10**4
     )
     min_gain: float = _of("pre", 0.0, "Least gain", "A split must gain this much.", ge=0, le=10)
     p_value: float = _of(
@@ -84,12 +83,21 @@ class DecisionTree(Learner):
         ge=0,
         le=1,
     )
-    max_nodes: int | None = _of(
-        "cost-complexity",
+    max_depth: int | None = setting(
+        None,
+        "Greatest depth",
+        "The most tests on a path.",
+        unset="no limit",
+        advanced=True,
+        ge=1,
+        le=10**4,
+    )
+    max_nodes: int | None = setting(
         None,
         "Most nodes",
         "Cut the weakest links until the tree is no larger than this.",
-        unset="by α",
+        unset="no limit",
+        advanced=True,
         ge=1,
         le=10**8,
     )
@@ -115,7 +123,7 @@ class DecisionTree(Learner):
 
     @property
     def name(self) -> str:
-        if self.pruning == "cost-complexity" and self.max_nodes:
+        if self.max_nodes:
             return f"Tree, ≤ {self.max_nodes:,} nodes"
         names = {"post": "Tree", "none": "Tree, unpruned", "mdl": "Tree, MDL"}
         return names.get(self.pruning, f"Tree, {METHODS[self.pruning].lower()}")
@@ -124,67 +132,62 @@ class DecisionTree(Learner):
     def complexity(self) -> dict[str, tuple[float, ...]]:
         return {"max_nodes": SIZES}
 
-    def at(self, key: str, value: float) -> Self:
+    def unrestrained(self, path: str) -> Self:
         """Sizes are cut from a tree that is free to memorise its rows."""
-        if key != "max_nodes":
-            return super().at(key, value)
-        free = {"min_leaf": 1, "cut_penalty": False, "collapse": False}
-        return self.changed(pruning="cost-complexity", max_nodes=value, **free)
+        if path != "max_nodes":
+            return self
+        free = self.changed(pruning="cost-complexity", min_leaf=1, collapse=False)
+        return free.changed(cut_penalty=False) if free.applies("cut_penalty") else free
 
     def warm_up(self) -> None:
-        compiling.warm_up()
+        KERNELS.warm_up()
 
-    def fit(self, sample: Sample, seed: int) -> Model:
+    def fit(self, sample: Sample, context: Context) -> Model:
         if not sample.class_weights.any():
-            return MajorityModel(sample.labels, prior(sample))
-        held_out = None
-        if self.pruning == "reduced-error":
-            sample, held_out = self._divided(sample, seed)
-        tree = Pruning.of(self._grow(sample))
+            return MajorityModel.of(sample)
+        split = self._pruning_split(sample, context.seed)
+        tree = Pruning.of(self._grow(split.training if split else sample, context))
         if self.pruning == "pre":
-            tree = tree.stopped_early(self.min_split, self.max_depth, self.min_gain, self.p_value)
+            tree = tree.stopped_early(self.min_split, self.min_gain, self.p_value)
         if self.collapse:
             tree = tree.collapsed()
-        return TreeModel(self._pruned(tree, sample, held_out), self.pruning, self.criterion)
+        if split:
+            tree = tree.by_held_out_errors(split.held_out, context)
+        tree = self._pruned(tree, len(sample.attributes))
+        if self.max_nodes:
+            tree = tree.within_size(self.max_nodes)
+        if not context.is_shown:
+            return TreeModel(tree.finished())
+        return TreeModel(tree.finished(), tree.trace(self.pruning, self.criterion, self.max_depth))
 
-    def _grow(self, sample: Sample) -> Grown:
+    def _grow(self, sample: Sample, context: Context) -> Grown:
+        """Trying one sample at many strengths of pruning grows its tree once."""
         gini, by_ratio = self.criterion == "gini", self.criterion == "gain-ratio"
-        rules = SplitRules(float(self.min_leaf), gini, by_ratio, self.cut_penalty and not gini)
-        if sample not in _grown or _grown[sample][0] != rules:
-            _grown[sample] = (
-                rules,
-                Grown.of(copy(sample), rules),
-            )  # a copy, or it would never be freed
-        return _grown[sample][1]
+        penalise_cuts, max_depth = self.cut_penalty and not gini, self.max_depth or sys.maxsize
+        rules = SplitRules(float(self.min_leaf), gini, by_ratio, penalise_cuts, max_depth)
+        grow = partial(Grown.of, copy(sample), rules, context)  # a copy, or it is never freed
+        return context.shared(sample, "grown tree", (rules, context.is_shown), grow)
 
-    def _pruned(self, tree: Pruning, sample: Sample, held_out: Sample | None) -> Pruning:
+    def _pruned(self, tree: Pruning, attributes: int) -> Pruning:
         match self.pruning:
             case "post":
                 return tree.by_estimate(self.confidence, self.subtree_raising)
-            case "reduced-error" if held_out is not None:
-                return tree.by_held_out_errors(held_out)
             case "pessimistic":
                 return tree.by_cost(tree.errors + self.omega)
             case "mdl":
-                return tree.by_description_length(len(sample.attributes))
+                return tree.by_description_length(attributes)
             case "cost-complexity" if self.max_nodes:
                 return tree.to_size(self.max_nodes)
             case "cost-complexity":
                 return tree.by_cost(tree.errors + self.alpha * tree.weight)
         return tree
 
-    def _divided(self, sample: Sample, seed: int) -> tuple[Sample, Sample | None]:
-        """Rows to grow on and to prune on, stratified and in whole groups."""
+    def _pruning_split(self, sample: Sample, seed: int) -> Split | None:
+        """For reduced-error pruning: stratified rows to grow on and to prune on, if enough."""
+        if self.pruning != "reduced-error":
+            return None
         rows = sample.labelled()
         turn = stratified_folds(rows, units(rows).max() + 1, seed)
-        held = np.floor((turn + 1) * self.held_out + 1e-9) > np.floor(turn * self.held_out + 1e-9)
-        return (rows.take(~held), rows.take(held)) if held.any() else (sample, None)
-
-
-def rehearse() -> None:
-    """Call every kernel once, so that all are compiled or loaded."""
-    attributes = Attribute("x"), Attribute("class", Kind.NOMINAL, ("low", "high"))
-    values = np.asfortranarray([[row, row > 5] for row in range(12)], float)
-    sample = Sample.of(Table("rehearsal", attributes, values, np.ones(12), 1))
-    for tree in DecisionTree(), DecisionTree(pruning="reduced-error"):
-        tree.fit(sample, 1).predict(sample)
+        held_before, held_after = np.floor(np.array([turn, turn + 1]) * self.held_out + 1e-9)
+        split = Split.holding_out(rows, held_after > held_before)
+        return split if split.is_usable else None

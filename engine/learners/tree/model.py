@@ -1,58 +1,48 @@
 """A fitted tree."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from fitbench.engine.core.arrays import Ints
-from fitbench.engine.core.compiling import call
+from fitbench.engine.core.arrays import Floats
+from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners.base import Description, Model, Prediction
-from fitbench.engine.learners.tree.kernels.routing import Nodes, answer
-from fitbench.engine.learners.tree.pruning import Pruning
+from fitbench.engine.learners.model import Description, Model
+from fitbench.engine.learners.tree.kernels import KERNELS
+from fitbench.engine.learners.tree.kernels.routing import answer
 from fitbench.engine.learners.tree.sorting import columns_of
-from fitbench.engine.learners.tree.structure import Tree, levels
+from fitbench.engine.learners.tree.structure import Tree
 from fitbench.engine.learners.tree.trace import Trace
+from fitbench.engine.metrics.predictions import Prediction
 
 
-@dataclass(frozen=True)
+@stored("tree-model")
+@dataclass(frozen=True, eq=False)
 class TreeModel(Model):
-    pruning: Pruning
-    method: str
-    criterion: str
+    """The pruned tree. Only a model that the user will see keeps the trace of its growth."""
 
-    def predict(self, sample: Sample) -> Prediction:
-        nodes, cells = self.pruning.nodes, self.pruning.grown.training.cells
-        shares, totals = np.zeros((len(sample), nodes.counts.shape[1])), nodes.counts.sum(axis=1)
-        rows = columns_of(sample.table), np.array(sample.rows, np.int64)
-        scratch = np.empty(len(totals), np.int64), np.empty(len(totals))
-        call(answer, max(cells, len(sample)), nodes, totals, *rows, shares, *scratch)
-        return Prediction.by_share(shares.round(12, out=shares))  # so that a tie is a tie
+    tree: Tree
+    trace: Trace | None = None
 
     @cached_property
-    def reached(self) -> Ints:
-        """The nodes that pruning left, level by level."""
-        return np.concatenate(list(levels(self.pruning.nodes)))
+    def _node_shares(self) -> Floats:
+        return self.tree.probabilities()
+
+    def predict(self, sample: Sample) -> Prediction:
+        tree, cells = self.tree, sample.table.values.size
+        shares = np.zeros((len(sample), len(tree.labels)))
+        nodes = tree.nodes._replace(counts=self._node_shares)
+        rows = columns_of(sample.table), np.array(sample.rows, np.int64)
+        stack, parts = np.empty(tree.size, np.int64), np.empty(tree.size)
+        KERNELS.call(answer, cells, nodes, tree.weights, *rows, shares, stack, parts)
+        return Prediction.likeliest(shares.round(12, out=shares))  # so that a tie is a tie
 
     def describe(self) -> Description:
-        grown, record = self.pruning.grown, self.pruning.record
-        final = Nodes(*(each[self.reached] for each in self.pruning.nodes))
-        tree = self._tree(final._replace(firsts=final.widths.cumsum() - final.widths + 1))
-        growth = Trace(
-            self._tree(Nodes(*(each.copy() for each in grown.nodes))),
-            self.method,
-            self.criterion,
-            record.origins[self.reached],
-            record.verdicts,
-            record.figures,
-            np.array(grown.training.sample.table.inputs, np.intp),
-            grown.candidates.of_node,
-            grown.candidates.offers.copy(),
-        )
-        return Description(tree=tree, details=(growth,))
+        return Description((self.tree,), details=(self.trace,) if self.trace else ())
 
-    def _tree(self, nodes: Nodes) -> Tree:
-        grown = self.pruning.grown
-        sample = grown.training.sample
-        return Tree(sample.table.attributes, sample.labels, *nodes, grown.tiny_columns)
+    def shrunk(self, strength: float) -> Model:
+        trace = self.trace
+        if trace:
+            trace = replace(trace, grown=replace(trace.grown, shrinkage=strength))
+        return TreeModel(replace(self.tree, shrinkage=strength), trace)

@@ -7,11 +7,11 @@ from statistics import NormalDist
 import numpy as np
 
 from fitbench.engine.core.arrays import Floats, Ints
-from fitbench.engine.core.compiling import call
+from fitbench.engine.core.libraries import load_libraries
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners.encoded import load_libraries
+from fitbench.engine.learners.base import Context
 from fitbench.engine.learners.tree.growing import Grown, TrainingRows, with_room
-from fitbench.engine.learners.tree.kernels import OUT_OF_ROOM, SLACK
+from fitbench.engine.learners.tree.kernels import KERNELS, OUT_OF_ROOM, SLACK
 from fitbench.engine.learners.tree.kernels.pruning import (
     PRUNED,
     UNJUDGED,
@@ -20,9 +20,9 @@ from fitbench.engine.learners.tree.kernels.pruning import (
     prune_by_cost,
     prune_by_estimate,
 )
-from fitbench.engine.learners.tree.kernels.routing import Nodes, recount
-from fitbench.engine.learners.tree.structure import depths, leaf_labels, parents_of
-from fitbench.engine.learners.tree.trace import Verdict
+from fitbench.engine.learners.tree.kernels.routing import Nodes, list_reached, recount
+from fitbench.engine.learners.tree.structure import Tree, leaf_labels, parents_of
+from fitbench.engine.learners.tree.trace import Trace, Verdict
 
 
 @dataclass(frozen=True)
@@ -70,17 +70,33 @@ class Pruning:
         if size <= most_nodes:
             return self._cut(record)
         while size != most_nodes and high - low > 1e-4 * high + SLACK:
-            size = self._judged(errors + (price := (low + high) / 2))[1]
-            low, high = (price, high) if size > most_nodes else (low, price)
+            price = (low + high) / 2
+            size = self._judged(errors + price)[1]
+            if size > most_nodes:
+                low = price
+            else:
+                high = price
         return self.by_cost(errors + high)
 
-    def by_held_out_errors(self, held_out: Sample) -> "Pruning":
-        training, size = TrainingRows.of(held_out), len(self.nodes.tests)
+    def within_size(self, most_nodes: int) -> "Pruning":
+        """A pruned tree with its weakest links cut too, if it is larger than this."""
+        reached = self._reached()
+        if len(reached) <= most_nodes:
+            return self
+        smaller = replace(self, record=_blank_record(len(self.nodes.tests))).to_size(most_nodes)
+        is_cut = reached[smaller.nodes.widths[reached] < self.nodes.widths[reached]]
+        record = Record(*(each.copy() for each in self.record))
+        record.verdicts[record.origins[is_cut]] = Verdict.TOO_LARGE
+        record.figures[record.origins[is_cut]] = most_nodes
+        return Pruning(self.grown, smaller.nodes, record)
+
+    def by_held_out_errors(self, held_out: Sample, context: Context) -> "Pruning":
+        training, size = TrainingRows.of(held_out, context), len(self.nodes.tests)
 
         def count(room: int) -> Floats | None:
             nodes = self.nodes._replace(counts=np.zeros_like(self.nodes.counts))
             buffer = training.buffer(size, self._widest, room)
-            return None if call(recount, training.cells, nodes, buffer) else nodes.counts
+            return None if KERNELS.call(recount, training.cells, nodes, buffer) else nodes.counts
 
         counts, labels = with_room(count), leaf_labels(self.nodes)
         return self.by_cost(counts.sum(axis=1) - counts[np.arange(size), labels])
@@ -98,23 +114,22 @@ class Pruning:
             nodes = Nodes(*(each.copy() for each in self.nodes))
             record = Record(*(each.copy() for each in self.record))
             buffer = training.buffer(2 * size, self._widest, room)
-            outcome = call(prune_by_estimate, training.cells, nodes, buffer, record, estimates)
+            outcome = KERNELS.call(
+                prune_by_estimate, training.cells, nodes, buffer, record, estimates
+            )
             return None if outcome == OUT_OF_ROOM else replace(self, nodes=nodes, record=record)
 
         return with_room(prune)
 
-    def stopped_early(
-        self, least_rows: float, deepest: int | None, least_gain: float, level: float
-    ) -> "Pruning":
+    def stopped_early(self, least_rows: float, least_gain: float, level: float) -> "Pruning":
         """Each rule looks at one node alone, so applying it after growing gives the same tree."""
         record, nodes = _blank_record(len(self.nodes.tests)), self.nodes
-        weights, gains, depth = nodes.counts.sum(axis=1), self.grown.candidates.gains, depths(nodes)
+        weights, gains = nodes.counts.sum(axis=1), self.grown.candidates.gains
         p_values = _chi_square_p_values(nodes)
         rules = (  # the last that holds is the one named
             (Verdict.INSIGNIFICANT, p_values > level, p_values, level),
             (Verdict.LITTLE_GAIN, gains < least_gain, gains, least_gain),
             (Verdict.FEW_ROWS, weights < least_rows - SLACK, weights, least_rows),
-            (Verdict.TOO_DEEP, depth >= (deepest or math.inf), depth, deepest),
         )
         record.verdicts[nodes.widths > 0] = Verdict.PASSED
         record.figures[:] = np.column_stack([weights, gains, p_values])
@@ -123,6 +138,40 @@ class Pruning:
             record.verdicts[stopped] = verdict
             record.figures[stopped, 0], record.figures[stopped, 1] = figures[stopped], limit
         return self._cut(record)
+
+    def finished(self) -> Tree:
+        """The nodes that are left, on their own."""
+        reached = self._reached()
+        nodes = Nodes(*(each[reached] for each in self.nodes))
+        return self._tree(nodes._replace(firsts=nodes.widths.cumsum() - nodes.widths + 1))
+
+    def trace(self, method: str, criterion: str, max_depth: int | None) -> Trace:
+        """How the finished tree came about."""
+        grown, candidates = self.grown, self.grown.candidates
+        verdicts, figures = self.record.verdicts.copy(), self.record.figures.copy()
+        is_mixed = np.count_nonzero(grown.nodes.counts, axis=1) > 1
+        too_deep = is_mixed & (candidates.depths == max_depth)
+        verdicts[too_deep], figures[too_deep] = Verdict.TOO_DEEP, max_depth or 0
+        return Trace(
+            self._tree(Nodes(*(each.copy() for each in grown.nodes))),
+            method,
+            criterion,
+            self.record.origins[self._reached()],
+            verdicts,
+            figures,
+            np.array(grown.training.sample.table.inputs, np.intp),
+            candidates.of_node,
+            candidates.offers.copy(),
+        )
+
+    def _reached(self) -> Ints:
+        reached = np.empty(len(self.nodes.tests), np.int64)
+        count = KERNELS.call(list_reached, self.grown.training.cells, self.nodes, reached)
+        return reached[:count]
+
+    def _tree(self, nodes: Nodes) -> Tree:
+        sample = self.grown.training.sample
+        return Tree(sample.table.schema, sample.labels, *nodes, self.grown.tiny_columns)
 
     @property
     def _widest(self) -> int:
@@ -133,7 +182,7 @@ class Pruning:
     ) -> tuple[Record, int]:
         record, cells = _blank_record(len(as_leaf)), self.grown.training.cells
         arguments = self.nodes, record, as_leaf, float(per_test), slack, compound
-        return record, call(prune_by_cost, cells, *arguments)
+        return record, KERNELS.call(prune_by_cost, cells, *arguments)
 
     def _cut(self, new: Record) -> "Pruning":
         judged = new.verdicts != UNJUDGED

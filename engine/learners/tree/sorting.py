@@ -1,7 +1,5 @@
 """A table's columns, sorted and coded once for all its folds."""
 
-import threading
-import weakref
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +7,7 @@ import numpy as np
 from fitbench.engine.core.arrays import Floats
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.table import Kind, Table
+from fitbench.engine.learners.base import Context
 from fitbench.engine.learners.tree.kernels import Array
 from fitbench.engine.learners.tree.kernels.lists import GAP, TINY_SPAN, Sorted
 from fitbench.engine.learners.tree.kernels.splitting import (
@@ -23,6 +22,8 @@ MOST_COUNTERS = 200_000_000  # labels × classes
 
 @dataclass(frozen=True)
 class Coded:
+    """A table's columns, in the forms that the kernels read."""
+
     classes: Array
     sorted: Sorted
     labels: Array  # by column: how many, or −1 if it is not nominal
@@ -33,21 +34,10 @@ class Coded:
     has_missing: Array  # by column
 
 
-_lock = threading.Lock()
-_known: dict[int, dict[object, Coded]] = {}
-
-
-def coded(table: Table) -> Coded:
+def coded(table: Table, context: Context) -> Coded:
     """Shared by tables with the same cells, as when attributes are being selected."""
-    key = table.class_index, tuple([each.kind for each in table.attributes])
-    with _lock:
-        if id(table.values) not in _known:
-            _known[id(table.values)] = {}
-            weakref.finalize(table.values, _known.pop, id(table.values))
-        versions = _known[id(table.values)]
-        if key not in versions:
-            versions[key] = _code(table)
-        return versions[key]
+    version = table.class_index, tuple([each.kind for each in table.attributes])
+    return context.shared(table.values, "sorted columns", version, lambda: _code(table))
 
 
 def columns_of(table: Table) -> Array:

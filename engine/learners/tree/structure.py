@@ -2,17 +2,21 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
 from fitbench.engine.core.arrays import Floats, Ints
+from fitbench.engine.core.blocks import Block
 from fitbench.engine.core.numbers import trimmed
+from fitbench.engine.core.stored import stored
 from fitbench.engine.data.table import Attribute, Kind, Table
+from fitbench.engine.learners.model import DecisionRule, ShowsAnswers
 from fitbench.engine.learners.tree.kernels import SLACK
 from fitbench.engine.learners.tree.kernels.routing import Nodes
+from fitbench.engine.metrics.predictions import UNCLASSIFIED, Prediction
 
 
 def children_of(nodes: Nodes, parents: Ints) -> Ints:
@@ -55,9 +59,12 @@ def weight_text(weight: float) -> str:
     return repr(math.floor(100 * weight + 0.5) / 100)
 
 
+@stored("tree")
 @dataclass(frozen=True, eq=False)
-class Tree:
-    """The arrays are those of `Nodes`."""
+class Tree(Block, ShowsAnswers):
+    """A decision tree. The arrays are those of `Nodes`."""
+
+    title = "Tree"
 
     attributes: tuple[Attribute, ...]  # the table's
     labels: tuple[str, ...]
@@ -67,6 +74,41 @@ class Tree:
     widths: Ints
     counts: Floats
     tiny_columns: tuple[int, ...] = ()  # the attributes whose thresholds need all their digits
+    shrinkage: float = 0.0  # the rows' worth of its parent's probabilities that a node borrows
+    decided_shares: Floats | None = None  # each node's, after costs or rebalancing
+    decisions: Ints | None = None  # likewise
+
+    def validate(self) -> None:
+        """Raise ValueError unless the arrays make a tree: compiled code trusts them."""
+        inner = np.flatnonzero(self.widths)
+        firsts, tests = self.firsts[inner], self.tests[inner]
+        is_sound = (
+            self.counts.shape == (self.size, len(self.labels))
+            and self.thresholds.shape == self.firsts.shape == self.widths.shape == (self.size,)
+            and np.array_equal(np.sort(children_of(self.nodes, inner)), np.arange(1, self.size))
+            and (firsts > inner).all()
+            and ((tests >= 0) & (tests < len(self.attributes))).all()
+            and (self.widths[inner] >= 2).all()
+        )
+        if not is_sound:
+            raise ValueError("the nodes make no tree")
+
+    def probabilities(self) -> Floats:
+        """Nodes × classes. Without shrinkage, these are each node's class frequencies."""
+        if self.decided_shares is not None:
+            return self.decided_shares
+        shares = self.counts / np.maximum(self.weights, 1e-300)[:, None]
+        for level in list(levels(self.nodes))[1:] if self.shrinkage else ():
+            borrowed = self.shrinkage * shares[self.parents[level]]
+            totals = self.weights[level, None] + self.shrinkage
+            shares[level] = (self.counts[level] + borrowed) / totals
+        return shares
+
+    def decided_by(self, rule: DecisionRule) -> "Tree":
+        answering = np.where(self.weights > SLACK, np.arange(self.size), self.parents)
+        shares = self.probabilities()[answering].round(12)
+        decided = rule(Prediction(shares, self.answers))
+        return replace(self, decided_shares=decided.shares, decisions=decided.decisions)
 
     @property
     def nodes(self) -> Nodes:
@@ -90,7 +132,13 @@ class Tree:
 
     @cached_property
     def answers(self) -> Ints:
-        return leaf_labels(self.nodes)
+        """What each node would answer, were it a leaf: a class, or UNCLASSIFIED."""
+        return leaf_labels(self.nodes) if self.decisions is None else self.decisions
+
+    def answer_text(self, node: int) -> str:
+        """The node's answer in words."""
+        answer = self.answers[node]
+        return "no answer" if answer == UNCLASSIFIED else self.labels[answer]
 
     @cached_property
     def weights(self) -> Floats:
@@ -99,7 +147,8 @@ class Tree:
     @cached_property
     def errors(self) -> Floats:
         """Of each node, were it a leaf."""
-        return self.weights - self.counts[np.arange(self.size), self.answers]
+        wrong = self.weights - self.counts[np.arange(self.size), self.answers]
+        return np.where(self.answers == UNCLASSIFIED, 0, wrong)
 
     def children(self, node: int) -> range:
         return range(self.firsts[node], self.firsts[node] + self.widths[node])
@@ -115,7 +164,8 @@ class Tree:
     def depth_first(self) -> Iterator[int]:
         waiting = [0]
         while waiting:
-            yield (node := waiting.pop())
+            node = waiting.pop()
+            yield node
             waiting.extend(reversed(self.children(node)))
 
     def attribute_name(self, node: int) -> str:
@@ -141,9 +191,9 @@ class Tree:
 
     def leaf_text(self, node: int) -> str:
         errors = f"/{weight_text(self.errors[node])}" if self.errors[node] > SLACK else ""
-        return f"{self.labels[self.answers[node]]} ({weight_text(self.weights[node])}{errors})"
+        return f"{self.answer_text(node)} ({weight_text(self.weights[node])}{errors})"
 
-    def text(self, most: int | None = None) -> str:
+    def as_text(self, most_lines: int | None = None) -> str:
         """One line for each branch, or for the first so many."""
 
         def line(node: int) -> str:
@@ -151,8 +201,9 @@ class Tree:
             test = f"{self.attribute_name(self.parents[node])} {self.condition(node)}"
             return "|   " * (self.depths[node] - 1) + test + ending
 
-        lines = [*map(line, islice(filter(None, self.depth_first()), most))]
-        if rest := self.size - 1 - len(lines):
+        lines = [*map(line, islice(filter(None, self.depth_first()), most_lines))]
+        rest = self.size - 1 - len(lines)
+        if rest:
             lines.append(f"… and {rest:,} more branches, which Copy and Export include")
         return "\n".join(lines) or f": {self.leaf_text(0)}"
 

@@ -1,7 +1,7 @@
 """How a tree came to be: what was grown, what competed, and why each node stayed or went."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 
@@ -10,11 +10,15 @@ import numpy as np
 from fitbench.engine.core.arrays import Floats, Ints, Mask
 from fitbench.engine.core.grid import Grid
 from fitbench.engine.core.numbers import fixed, trimmed
+from fitbench.engine.core.stored import stored
+from fitbench.engine.learners.model import DecisionRule, Detail, ShowsAnswers
 from fitbench.engine.learners.tree.kernels import pruning
 from fitbench.engine.learners.tree.structure import Tree
 
 
 class Verdict(IntEnum):
+    """What became of a node. The numbers are stored in projects."""
+
     UNJUDGED = pruning.UNJUDGED
     KEPT = pruning.KEPT
     PRUNED = pruning.PRUNED
@@ -25,6 +29,7 @@ class Verdict(IntEnum):
     TOO_DEEP = 7
     LITTLE_GAIN = 8
     INSIGNIFICANT = 9
+    TOO_LARGE = 10
 
 
 _SENTENCES = {
@@ -32,6 +37,7 @@ _SENTENCES = {
     Verdict.PASSED: "{0} rows, gain {1}, chi-square p = {2}: no rule stops this split.",
     Verdict.FEW_ROWS: "{0} rows are fewer than the {1} needed to split: stop.",
     Verdict.TOO_DEEP: "Depth {0} is the greatest allowed: stop.",
+    Verdict.TOO_LARGE: "The tree may have {0} nodes, and this is one of its weakest links: prune.",
     Verdict.LITTLE_GAIN: "The best split gains {0}, which is less than {1}: stop.",
     Verdict.INSIGNIFICANT: "The best split has chi-square p = {0}, which is above {1}: stop.",
 }
@@ -44,9 +50,10 @@ _FIGURES = {
 }
 
 
+@stored("tree-trace")
 @dataclass(frozen=True, eq=False)
-class Trace:
-    """Nodes here are those of the grown tree."""
+class Trace(Detail, ShowsAnswers):
+    """The grown tree, and the verdict on each of its nodes. Nodes here are the grown tree's."""
 
     grown: Tree
     method: str
@@ -55,14 +62,19 @@ class Trace:
     verdicts: Ints
     figures: Floats
     inputs: Ints
-    contest_of: Ints
+    offers_of: Ints
     offers: Floats
+
+    def decided_by(self, rule: DecisionRule) -> "Trace":
+        return replace(self, grown=self.grown.decided_by(rule))
 
     @cached_property
     def kept(self) -> Mask:
+        """Which nodes the final tree has too."""
         return np.isin(np.arange(self.grown.size), self.origins)
 
     def verdict(self, node: int) -> str:
+        """Why the node was kept or cut, with the figures."""
         verdict, figures = Verdict(self.verdicts[node]), self.figures[node]
         if verdict is Verdict.UNJUDGED:
             return "" if self.grown.widths[node] else self._why_a_leaf(node)
@@ -85,37 +97,34 @@ class Trace:
     def _why_a_leaf(self, node: int) -> str:
         if not self.grown.weights[node]:
             return "No training row came here, so it answers as its parent would."
-        if not self.grown.errors[node]:
+        if np.count_nonzero(self.grown.counts[node]) == 1:
             return "Growing ended here: all its rows have one class."
         return "Growing ended here: no split gains enough and leaves enough rows in two branches."
 
-    def contest(self, node: int) -> Grid:
+    def candidates(self, node: int) -> Grid:
         """The attributes that competed at the node, the best first. Huge trees keep only some."""
-        by_gini, rows = self.criterion == "gini", []
-        offers = (
-            self.offers[self.contest_of[node]] if self.contest_of[node] >= 0 else np.empty((0, 4))
-        )
-        to_beat = math.inf
-        if self.grown.widths[node] and len(offers) and self.criterion == "gain-ratio":
-            gain, information, *_ = offers[self.inputs == self.grown.tests[node]][0]
-            to_beat = gain / information
-        for column, (gain, information, cut, is_candidate) in zip(
-            self.inputs, offers, strict=False
-        ):
-            won = bool(self.grown.widths[node]) and column == self.grown.tests[node]
-            name = self.grown.attributes[column].name + (
-                "" if math.isnan(cut) else f" at {cut:.6g}"
-            )
-            ratio = gain / information if information > 0 else math.nan
-            figures = [fixed(gain), fixed(information), "" if by_gini else fixed(ratio)]
-            if information > 0:
-                merit = ratio if self.criterion == "gain-ratio" else gain
-                remark = "chosen" if won else "" if is_candidate else "barred"
-                if (
-                    is_candidate and merit > to_beat + 1e-6
-                ):  # only C4.5's average can have stopped it
-                    remark = "low gain"
-                rows.append(((won, is_candidate, merit), [name, *figures, remark]))
-        rows.sort(key=lambda row: row[0], reverse=True)
-        header = ["Attribute", "Gini gain" if by_gini else "Gain", "Split info", "Ratio", ""]
-        return Grid("Competing attributes", header, [cells for _, cells in rows])
+        header = ["Attribute", "Gini gain" if self.criterion == "gini" else "Gain"]
+        header += ["Split info", "Ratio", ""]
+        if self.offers_of[node] < 0:
+            return Grid("Competing attributes", header, [])
+        gains, information, cuts, is_allowed = self.offers[self.offers_of[node]].T
+        ratios = gains / np.where(information > 0, information, np.nan)
+        merits = ratios if self.criterion == "gain-ratio" else gains
+        is_chosen = (self.inputs == self.grown.tests[node]) & (self.grown.widths[node] > 0)
+        rows = []
+        for place in np.lexsort((-merits, -is_allowed, ~is_chosen)):
+            if not information[place] > 0:
+                continue
+            name = self.grown.attributes[self.inputs[place]].name
+            if not math.isnan(cuts[place]):
+                name += f" at {cuts[place]:.6g}"
+            remark = ""
+            if is_chosen[place]:
+                remark = "chosen"
+            elif not is_allowed[place]:
+                remark = "barred"
+            elif (merits[place] > merits[is_chosen] + 1e-6).any():
+                remark = "low gain"  # only C4.5's average can have stopped it
+            ratio = "" if self.criterion == "gini" else fixed(ratios[place])
+            rows.append([name, fixed(gains[place]), fixed(information[place]), ratio, remark])
+        return Grid("Competing attributes", header, rows)

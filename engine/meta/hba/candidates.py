@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fitbench.engine.core.arrays import Floats, Ints, Mask
-from fitbench.engine.learners.encoding import blocks
+from fitbench.engine.core.arrays import Floats, Ints, Mask, row_blocks
+from fitbench.engine.core.stored import stored
 from fitbench.engine.meta.hba.density import measure
 from fitbench.engine.meta.hba.expansion import MOST_NOISE, clear_steps, expanded_radii
 from fitbench.engine.meta.hba.space import squared_distances
@@ -16,6 +16,7 @@ from fitbench.engine.meta.hba.tree import Nodes, grow
 LEAST_RADIUS = 0.5
 
 
+@stored("hba-policy")
 @dataclass(frozen=True)
 class Policy:
     published: bool
@@ -40,6 +41,7 @@ class EncodedRows:
         return EncodedRows(*map(np.concatenate, both))
 
 
+@stored("hba-candidates")
 @dataclass(frozen=True)
 class Candidates:
     spheres: Spheres
@@ -126,8 +128,8 @@ def _nearest_others(
     nearest = np.full((len(centres), count), np.inf)
     for label in np.unique(labels):
         own, others = np.flatnonzero(labels == label), points[classes != label]
-        for run in blocks(len(others), min(len(own), 256)):
-            for block in blocks(len(own), len(others[run])):
+        for run in row_blocks(len(others), min(len(own), 256)):
+            for block in row_blocks(len(own), len(others[run])):
                 squares = squared_distances(centres[own[block]], others[run])
                 nearest[own[block]] = _least(squares, nearest[own[block]])
     return np.sort(nearest).clip(min=0)

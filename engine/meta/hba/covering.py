@@ -3,17 +3,19 @@
 from dataclasses import dataclass
 
 from fitbench.engine.core.arrays import Ints
+from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
+from fitbench.engine.data.splits import stratified_sample
 from fitbench.engine.data.table import Table
-from fitbench.engine.filters.rows import stratified_sample
-from fitbench.engine.learners.base import Model
 from fitbench.engine.learners.encoding import Encoder
+from fitbench.engine.learners.model import Model
 from fitbench.engine.meta.hba.candidates import Candidates, EncodedRows, Policy, find_candidates
 from fitbench.engine.meta.hba.space import Space
 
 MOST_ROWS = 5_000  # that spheres are built from, and that thresholds are tried on
 
 
+@stored("hba-covering")
 @dataclass(frozen=True)
 class Covering:
     rows: Ints  # in the table
@@ -34,6 +36,7 @@ class Covering:
         return Space(Encoder.of(Sample(table, self.rows)), self.unit)
 
 
+@stored("hba-trial")
 @dataclass(frozen=True)
 class Trial:
     """Calibration rows, which neither the covering nor its base learner has seen."""

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from fitbench.engine.core.arrays import Floats, Ints, Mask
-from fitbench.engine.learners.encoding import blocks
+from fitbench.engine.core.arrays import Floats, Ints, Mask, row_blocks
 from fitbench.engine.meta.hba.space import median_gaps, squared_distances, squared_lengths
 from fitbench.engine.meta.hba.tree import Nodes
 
@@ -31,7 +30,7 @@ def _is_even(sets: Floats) -> Mask:
     """Parzen's estimate, for centred sets so scaled that the kernel is exp(−distance²)."""
     count, size, _ = sets.shape
     at_members = np.empty((count, size))
-    for block in blocks(size, count * size):
+    for block in row_blocks(size, count * size):
         at_members[:, block] = _kernel_sums(squared_distances(sets[:, block], sets))
     mean, at_centre = at_members.mean(axis=1), _kernel_sums(squared_lengths(sets))
     return (at_members.std(axis=1) <= MOST_VARIATION * mean) & (at_centre >= LEAST_AT_CENTRE * mean)

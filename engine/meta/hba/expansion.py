@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fitbench.engine.core.arrays import Floats, Ints
-from fitbench.engine.learners.encoding import blocks
+from fitbench.engine.core.arrays import Floats, Ints, row_blocks
 from fitbench.engine.meta.hba.space import squared_distances
 from fitbench.engine.meta.hba.spheres import NO_SPHERE, Spheres, padded_squares, winners
 
@@ -62,7 +61,7 @@ def in_capsules(balls: Spheres, lengths: Floats, points: Floats) -> Ints:
 def _in_line(balls: Spheres, points: Floats) -> Iterator[tuple[Ints, Ints, Ints, Ints, Floats]]:
     """Each outside point that a ball would meet: point, ball, axis, way, and length of slide."""
     width = points.shape[1]
-    for block in blocks(len(points), len(balls) * width):
+    for block in row_blocks(len(points), len(balls) * width):
         near = points[block]
         gaps = squared_distances(near, balls.centres) - padded_squares(balls.radii)
         # A ball passes over a point whose offset along the axis accounts for all of the gap.

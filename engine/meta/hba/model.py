@@ -5,29 +5,36 @@ from dataclasses import dataclass
 import numpy as np
 
 from fitbench.engine.core.numbers import counted
+from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners.base import UNCLASSIFIED, Description, Model, Prediction
+from fitbench.engine.learners.model import Description, Model
 from fitbench.engine.learners.regions import Regions
-from fitbench.engine.meta.cost_sensitive import Calibration, cheapest
-from fitbench.engine.meta.hba.system import Builder, System
+from fitbench.engine.meta.hba.space import Space
+from fitbench.engine.meta.hba.system import Atlas, System
+from fitbench.engine.metrics.predictions import UNCLASSIFIED, Prediction
 
 REASON, PLAIN, COST_AWARE = "hba_reason", "hba_plain", "hba_cost_aware"
 """Keys of `Prediction.extras`: a `Reason`, and what the base learner alone would have done."""
 
 
-@dataclass(frozen=True)
+@stored("hba-model")
+@dataclass(frozen=True, eq=False)
 class HbaModel(Model):
+    """Spheres decide the rows that they hold."""
+
     base: Model  # from all training rows
-    calibration: Calibration
+    cost_aware: Model  # the same, deciding by cost
     source: Model  # whose answers made the patterns
-    builder: Builder
+    space: Space
     system: System
+    atlas: Atlas
+    regions: Regions | None
 
     def predict(self, sample: Sample) -> Prediction:
-        rules, plain = self.builder.atlas.rules, self.base.predict(sample)
-        shares = self.calibration.probabilities(plain.shares)
-        cost_aware = cheapest(shares, rules.costs)
-        found, reasons = self.system.decide(self.builder.space.points(sample))
+        rules, plain = self.atlas.rules, self.base.predict(sample)
+        by_cost = self.cost_aware.predict(sample)
+        shares, cost_aware = by_cost.shares, by_cost.decisions
+        found, reasons = self.system.decide(self.space.points(sample))
         covered, spheres = found >= 0, self.system.spheres
         decisions = np.full(len(sample), UNCLASSIFIED) if rules.published else cost_aware.copy()
         decisions[covered] = spheres.labels[found[covered]]
@@ -37,11 +44,11 @@ class HbaModel(Model):
         return Prediction(shares, decisions, {**plain.extras, **extras})
 
     def choices(self) -> dict[str, str]:
-        own = {**self.builder.atlas.thresholds.spelled(), "Spheres": str(len(self.system.spheres))}
+        own = {**self.atlas.thresholds.spelled(), "Spheres": str(len(self.system.spheres))}
         return {**self.source.choices(), **own}
 
     def describe(self) -> Description:
-        atlas = self.builder.atlas
+        atlas = self.atlas
         values = ", ".join(f"{key} = {value}" for key, value in atlas.thresholds.spelled().items())
         spheres = counted(len(self.system.spheres), "sphere")
         remark = (
@@ -49,7 +56,6 @@ class HbaModel(Model):
             f"({values}).\nThey alone decide: a row outside them is left unclassified."
             if atlas.rules.published
             else f"HBA covers this model with {spheres} ({values}).\nThey decide first; any other "
-            "row gets the cheapest action under the model's calibrated shares."
+            "row gets the cheapest action under the model's calibrated probabilities."
         )
-        regions = Regions.of(self.source, Sample(self.builder.table, atlas.covering.rows))
-        return self.source.describe().adding(remark, atlas, *filter(None, [regions]))
+        return self.source.describe().adding(remark, atlas, *filter(None, [self.regions]))

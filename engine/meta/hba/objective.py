@@ -6,9 +6,9 @@ from functools import reduce
 
 import numpy as np
 
+from fitbench.engine.core.arrays import row_blocks
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Table
-from fitbench.engine.learners.encoding import blocks
 from fitbench.engine.meta.hba.candidates import Candidates, Policy
 from fitbench.engine.meta.hba.covering import Trial
 from fitbench.engine.meta.hba.space import squared_distances
@@ -47,7 +47,7 @@ class Objective:
         for trial, part in zip(trials, parts, strict=True):
             points = trial.covering.space(table).points(Sample(table, trial.rows))
             widest = padded_squares(part.radii(_WIDEST, rules.positive))
-            for block in blocks(len(widest), len(points)):
+            for block in row_blocks(len(widest), len(points)):
                 squares = squared_distances(part.spheres.centres[block], points)
                 within = squares <= widest[block, None]
                 reachable.append(

@@ -3,12 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from fitbench.engine.core.arrays import Floats
 from fitbench.engine.core.settings import Settings, setting
-from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners.base import Fit, Model
-from fitbench.engine.learners.logistic import Logistic
-from fitbench.engine.meta.cost_sensitive import INNER_FOLDS
 from fitbench.engine.meta.hba.thresholds import MOST_ALPHA, SYMBOLS, Thresholds
 
 PRESETS = ("balanced", "published")
@@ -54,22 +49,9 @@ class Hba(Settings):
     def thresholds(self) -> Thresholds:
         return Thresholds(**{key: getattr(self, key) for key in SYMBOLS})
 
-    @property
-    def fits(self) -> int:
-        """The inner folds and all rows; `published` adds its own 90%."""
-        return INNER_FOLDS + 1 + self.published
-
     def by_hand(self, thresholds: Thresholds) -> "Hba":
         return self.changed(search=False, **vars(thresholds))
 
     def lines(self) -> Iterator[tuple[str, str]]:
         yield "HBA", self.preset
         yield from super().lines()
-
-    def fit(self, fit: Fit, sample: Sample, costs: Floats, positive: int, seed: int) -> Model:
-        from fitbench.engine.meta.hba.fitting import fit_hba
-
-        return fit_hba(self, fit, sample, costs, positive, seed)
-
-    def warm_up(self) -> None:
-        Logistic().warm_up()  # for the calibration

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fitbench.engine.core.arrays import Floats, Ints
+from fitbench.engine.core.arrays import Floats, Ints, row_blocks
+from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners.encoding import Encoder, blocks
+from fitbench.engine.learners.encoding import Encoder
 
 GRAIN = 2.0**-24  # snapping z-scores to this removes the last bits, which depend on the units
 _ROUNDING = 1e-13  # of a squared distance, relative to the squared length of its points
@@ -28,7 +29,7 @@ def median_gaps(sets: Floats) -> Floats:
     """For each set of points, the median distance to the nearest different one; inf if none is."""
     count, size, _ = sets.shape
     nearest = np.empty((count, size))
-    for block in blocks(size, count * size):
+    for block in row_blocks(size, count * size):
         squares = squared_distances(sets[:, block], sets)
         squares[squares <= _ROUNDING * squared_lengths(sets[:, block])[..., None]] = np.inf
         nearest[:, block] = squares.min(axis=2)
@@ -36,6 +37,7 @@ def median_gaps(sets: Floats) -> Floats:
     return np.sqrt(nearest[:, [(size - 1) // 2, size // 2]]).mean(axis=1)
 
 
+@stored("sphere-space")
 @dataclass(frozen=True)
 class Space:
     encoder: Encoder

@@ -4,8 +4,8 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from fitbench.engine.core.arrays import Floats, Ints, Mask
-from fitbench.engine.learners.encoding import blocks
+from fitbench.engine.core.arrays import Floats, Ints, Mask, row_blocks
+from fitbench.engine.core.stored import stored
 from fitbench.engine.meta.hba.space import squared_distances
 
 NO_SPHERE, CONTESTED = -1, -2
@@ -14,6 +14,7 @@ Pairs = tuple[Ints, Ints]
 """Points, and for each a sphere that holds it."""
 
 
+@stored("spheres")
 @dataclass(frozen=True)
 class Spheres:
     """In decreasing HD."""
@@ -46,7 +47,7 @@ class Spheres:
 
     def deciding(self, points: Floats, densest_wins: bool) -> Ints:
         found = np.full(len(points), NO_SPHERE)
-        for block in blocks(len(points), len(self)):
+        for block in row_blocks(len(points), len(self)):
             inside = squared_distances(points[block], self.centres) <= padded_squares(self.radii)
             rows, spheres = np.nonzero(inside)
             found[block] = winners((rows, spheres), len(inside), self.labels, densest_wins)

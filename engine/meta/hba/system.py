@@ -7,8 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from fitbench.engine.core.arrays import Floats, Ints
+from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Table
+from fitbench.engine.learners.model import Detail
 from fitbench.engine.meta.hba.candidates import EncodedRows, Policy, find_candidates
 from fitbench.engine.meta.hba.covering import Covering, Trial, ground
 from fitbench.engine.meta.hba.expansion import in_capsules, slides
@@ -26,8 +28,9 @@ class Reason(IntEnum):
     SECOND_SYSTEM = 4
 
 
+@stored("hba-atlas")
 @dataclass(frozen=True)
-class Atlas:
+class Atlas(Detail):
     """A fitted HBA as plain data. With the table, it gives the spheres for any thresholds."""
 
     rules: Policy
@@ -38,6 +41,7 @@ class Atlas:
     history: Floats  # generations × best and median fitness; empty if set by hand
 
 
+@stored("sphere-system")
 @dataclass(frozen=True)
 class System:
     first: Spheres

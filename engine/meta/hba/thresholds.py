@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fitbench.engine.core.arrays import Floats, Mask
+from fitbench.engine.core.stored import stored
 
 MOST_ALPHA = 63.0
 SYMBOLS = {
@@ -16,6 +17,7 @@ SYMBOLS = {
 }
 
 
+@stored("hba-thresholds")
 @dataclass(frozen=True)
 class Thresholds:
     """α is how far spheres may expand, and β the least HD that is kept. A β of None keeps none."""

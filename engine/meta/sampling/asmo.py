@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 
 from fitbench.engine.core.arrays import Ints
+from fitbench.engine.core.libraries import load_libraries
 from fitbench.engine.core.settings import setting
-from fitbench.engine.learners.base import Fit
-from fitbench.engine.learners.encoded import load_libraries
+from fitbench.engine.learners.base import Context, Learner
 from fitbench.engine.meta.sampling.base import Feedback, Resampling, Sampler, Skew
 from fitbench.engine.meta.sampling.feedback import INNER_FOLDS, Pool, choose_rates
 from fitbench.engine.meta.sampling.simple import scarcity
@@ -23,6 +23,8 @@ MOST_PROBES = 2_000  # rare rows that the sparsity test looks at
 
 
 class Asmo(Sampler):
+    """Tests the rare class for sparsity, clusters it, and tunes the rates by feedback."""
+
     title = "ASMO"
     help = "Make rare rows that lean towards the others, at rates tried on the learner."
     kind: Literal["asmo"] = "asmo"
@@ -40,10 +42,11 @@ class Asmo(Sampler):
     def warm_up(self) -> None:
         load_libraries("sklearn.cluster", "scipy.spatial")
 
-    def sizes(self, rare: int, common: int) -> None:
+    def sizes(self, rare: float, common: float) -> None:
         return None
 
-    def _resample(self, skew: Skew, fit: Fit, seed: int) -> Resampling:
+    def _resample(self, skew: Skew, learner: Learner, context: Context) -> Resampling:
+        seed = context.seed
         self.warm_up()
         space = Space.of(skew.sample)
         isolated = isolated_share(skew, space)
@@ -55,7 +58,10 @@ class Asmo(Sampler):
             cells[skew.sample.rows] = cells_of(skew, space, seed)
         rates, trials, notes = (USUAL_RATES,) * (cells.max() + 1), dict[str, float](), []
         if len(skew.rare) >= FEWEST_FOR_FEEDBACK:
-            rates, trials = choose_rates(skew, cells, two_class, fit, seed) or (rates, trials)
+            rates, trials = choose_rates(skew, cells, two_class, learner, context) or (
+                rates,
+                trials,
+            )
         if not trials:
             notes.append("Too few rare rows to try rates on, so ASMO took +300% and kept 50%.")
         notes += scarcity(skew)

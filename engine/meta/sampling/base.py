@@ -7,12 +7,15 @@ from typing import ClassVar
 import numpy as np
 
 from fitbench.engine.core.arrays import Floats, Ints
+from fitbench.engine.core.grid import Grid
+from fitbench.engine.core.numbers import fixed, percent
 from fitbench.engine.core.settings import Settings
+from fitbench.engine.core.stored import stored
 from fitbench.engine.data.classes import positive_class
 from fitbench.engine.data.files import SYNTHETIC_MARK
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Attribute, Kind, Table
-from fitbench.engine.learners.base import Description, Fit, Model, Prediction
+from fitbench.engine.learners.base import Context, Learner
 from fitbench.engine.meta.sampling.synthesis import Synthetic
 
 
@@ -26,28 +29,41 @@ class Skew:
 
     @classmethod
     def of(cls, sample: Sample, named: str | None) -> "Skew":
+        """The named class is raised, or else the lightest; the heaviest is thinned."""
         rows = sample.labelled()
-        counts = np.bincount(rows.classes, minlength=len(rows.labels))
-        rarest = len(counts) - 1 - int(np.where(counts, counts, np.inf)[::-1].argmin())
+        weights = rows.class_weights
+        rarest = len(weights) - 1 - int(np.where(weights, weights, np.inf)[::-1].argmin())
         target = rarest if named is None else positive_class(rows.table, named)
-        return cls(rows, target, int(counts.argmax()))
+        return cls(rows, target, int(weights.argmax()))
 
     @property
     def rare(self) -> Ints:
+        """The table's rows of the class to raise."""
         return self.sample.rows[self.sample.classes == self.target]
 
     @property
     def common(self) -> Ints:
+        """The table's rows of the class to thin."""
         return self.sample.rows[self.sample.classes == self.largest]
 
     @property
+    def sizes(self) -> tuple[float, float]:
+        """The weights of the rare class and of the common one."""
+        weights = self.sample.class_weights
+        return float(weights[self.target]), float(weights[self.largest])
+
+    @property
     def is_skewed(self) -> bool:
-        return 0 < len(self.rare) < len(self.common)
+        """Whether there is anything to rebalance."""
+        rare, common = self.sizes
+        return 0 < rare < common
 
     def without(self, dropped: Ints) -> Ints:
+        """All the other rows."""
         return self.sample.rows[~np.isin(self.sample.rows, dropped)]
 
 
+@stored("asmo-feedback")
 @dataclass(frozen=True)
 class Feedback:
     """What ASMO decided."""
@@ -60,22 +76,31 @@ class Feedback:
 
     @property
     def path(self) -> str:
+        """Which of its two ways of making rows it took."""
         return "clusters, two-class generation" if self.two_class else "SMOTE"
 
+    def choices(self) -> dict[str, str]:
+        """For the report's table of folds."""
+        rates = "; ".join(rates_text(*each) for each in self.rates)
+        return {"Isolated": f"{self.isolated:.1%}", "ASMO's path": self.path, "Rates": rates}
 
-@dataclass(frozen=True)
-class Rebalanced:
-    """For reports. Sizes are weights, by class."""
-
-    target: int
-    before: Floats
-    after: Floats
-    notes: tuple[str, ...]
-    feedback: Feedback | None
+    def grids(self) -> list[Grid]:
+        """Its decisions, and the trials behind them."""
+        steps = [["Isolated rare rows", percent(self.isolated)], ["Path", self.path]]
+        for number, (size, rates) in enumerate(zip(self.sizes, self.rates, strict=True), 1):
+            where = f"Cluster {number}" if len(self.sizes) > 1 else "Rates"
+            steps.append([where, f"{size:,} rare rows, {rates_text(*rates)}"])
+        grids = [Grid("ASMO's decisions", ["Step", "Outcome"], steps)]
+        if self.trials:
+            trials = [[rates, fixed(score)] for rates, score in self.trials]
+            grids.append(Grid("ASMO's trials", ["Rates", "Score"], trials))
+        return grids
 
 
 @dataclass(frozen=True)
 class Resampling:
+    """The rows that a sampler keeps and makes."""
+
     kept: Ints  # real rows of the table
     made: Synthetic | None = None
     scales: Floats | None = None  # of the weights, by class
@@ -84,6 +109,7 @@ class Resampling:
     clusters: list[Ints] = field(default_factory=list)  # of rare rows
 
     def sample(self, table: Table) -> Sample:
+        """The rows to train on. Each new row remembers its parents, for any inner split."""
         if self.made is None and self.scales is None:
             return Sample(table, self.kept)
         made = self.made or Synthetic(self.kept[:0], self.kept[:0], table.values[:0])
@@ -91,10 +117,20 @@ class Resampling:
         for column, source in zip(values.T, table.values.T, strict=True):
             source.take(self.kept, out=column[: len(self.kept)], mode="clip")
         values[len(self.kept) :] = made.values
-        weights = table.weights[np.append(self.kept, made.seeds)]
+        origins = Sample(table, np.append(self.kept, made.seeds))
+        partners = Sample(table, np.append(self.kept, made.partners))
+        weights = origins.weights.copy()
         if self.scales is not None:
             weights *= self.scales[values[:, table.class_index].astype(np.intp)]
-        return Sample.of(replace(table, values=values, weights=weights))
+        return Sample.of(
+            replace(
+                table,
+                values=values,
+                weights=weights,
+                kinship=origins.families,
+                partners=partners.families,
+            )
+        )
 
     def marked(self, table: Table) -> Table:
         """For export: a first column tells the synthetic rows from the real ones."""
@@ -108,6 +144,8 @@ class Resampling:
 
 
 class Sampler(Settings):
+    """A way to rebalance training rows. A row's weight counts as that many rows."""
+
     help: ClassVar[str]
 
     @property
@@ -124,51 +162,21 @@ class Sampler(Settings):
         """Load what resampling needs."""
 
     @abstractmethod
-    def sizes(self, rare: int, common: int) -> tuple[int, int] | None:
-        """The rows of both classes afterwards; None if that depends on more."""
+    def sizes(self, rare: float, common: float) -> tuple[float, float] | None:
+        """The weights of both classes afterwards; None if that depends on more."""
 
     @abstractmethod
-    def _resample(self, skew: Skew, fit: Fit, seed: int) -> Resampling: ...
+    def _resample(self, skew: Skew, learner: Learner, context: Context) -> Resampling: ...
 
-    def resample(self, skew: Skew, fit: Fit, seed: int) -> Resampling:
+    def resample(self, skew: Skew, learner: Learner, context: Context) -> Resampling:
+        """Rebalance the rows for this learner, which only ASMO consults."""
         if not skew.is_skewed:
             name = skew.sample.labels[skew.target]
             note = f"Nothing was resampled: {name} is absent, or no rarer than the other classes."
             return Resampling(skew.sample.rows, notes=(note,))
-        return self._resample(skew, fit, seed)
-
-    def wrap(self, fit: Fit, named: str | None, seed: int) -> Fit:
-        def resampled(sample: Sample) -> Model:
-            skew = Skew.of(sample, named)
-            done = self.resample(skew, fit, seed)
-            rows = done.sample(sample.table)
-            sizes = sample.class_weights, rows.class_weights
-            return ResampledModel(
-                fit(rows), Rebalanced(skew.target, *sizes, done.notes, done.feedback)
-            )
-
-        return resampled
-
-
-@dataclass(frozen=True)
-class ResampledModel(Model):
-    base: Model
-    report: Rebalanced
-
-    def predict(self, sample: Sample) -> Prediction:
-        return self.base.predict(sample)
-
-    def describe(self) -> Description:
-        remark = " ".join(self.report.notes) or "It was trained on rebalanced rows."
-        return self.base.describe().adding(remark, self.report)
-
-    def choices(self) -> dict[str, str]:
-        if not (feedback := self.report.feedback):
-            return self.base.choices()
-        rates = "; ".join(rates_text(*each) for each in feedback.rates)
-        own = {"Isolated": f"{feedback.isolated:.1%}", "ASMO's path": feedback.path, "Rates": rates}
-        return own | self.base.choices()
+        return self._resample(skew, learner, context)
 
 
 def rates_text(over: float, keep: float) -> str:
+    """Rates of over-sampling and of keeping, in words."""
     return f"+{100 * over:.0f}%, keep {keep:.0%}"

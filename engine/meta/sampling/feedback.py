@@ -9,10 +9,8 @@ import numpy as np
 
 from fitbench.engine.core.arrays import Ints
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.data.splits import stratified_folds
-from fitbench.engine.filters.rows import stratified_sample
-from fitbench.engine.learners.base import Fit
-from fitbench.engine.learners.majority import prior
+from fitbench.engine.data.splits import inner_splits, stratified_sample
+from fitbench.engine.learners.base import Context, Learner
 from fitbench.engine.meta.sampling.base import Resampling, Skew, rates_text
 from fitbench.engine.meta.sampling.space import Space
 from fitbench.engine.meta.sampling.synthesis import NEIGHBOURS, Synthetic
@@ -46,11 +44,8 @@ class Pool:
         neighbours, cells = Space.of(skew.sample).nearest(rare, np.sort(towards), NEIGHBOURS), []
         for cell in range(count):
             inside, own_common = cell_of[rare] == cell, common[cell_of[common] == cell]
-            most = (
-                int(inside.sum())
-                * min(int(max(OVER)) * len(rare), len(common) - len(rare))
-                // len(rare)
-            )
+            room = int(min(max(OVER) * len(rare), _balance(skew) - len(rare)))
+            most = int(inside.sum()) * room // len(rare)
             made = Synthetic.between(
                 skew.sample, rare[inside], neighbours[inside], most, reach, random
             )
@@ -59,10 +54,9 @@ class Pool:
 
     def counts(self, rates: Rates) -> tuple[tuple[int, int], ...]:
         """The rows to make and to keep in each cell, never so many or so few as to pass balance."""
-        rare, common = len(self.skew.rare), len(self.skew.common)
         cells = list(zip(self.cells, rates, strict=True))
         made = [min(round(over * size), len(pool.seeds)) for (size, pool, _), (over, _) in cells]
-        least = (rare + sum(made)) / common
+        least = (len(self.skew.rare) + sum(made)) / _balance(self.skew)
         kept = [
             math.ceil(min(max(keep, least), 1) * len(rows)) for (_, _, rows), (_, keep) in cells
         ]
@@ -83,17 +77,17 @@ class Pool:
 
 
 def choose_rates(
-    skew: Skew, cell_of: Ints, two_class: bool, fit: Fit, seed: int
+    skew: Skew, cell_of: Ints, two_class: bool, learner: Learner, context: Context
 ) -> tuple[Rates, dict[str, float]] | None:
     """The best rates and each trial's score; None if no inner fold has rare rows on both sides."""
-    rows, count = skew.sample, int(cell_of.max()) + 1
+    rows, count, seed = skew.sample, int(cell_of.max()) + 1, context.seed
     share = max(ENOUGH_ROWS / len(rows), ENOUGH_RARE_ROWS / len(skew.rare))
     rows = rows.take(stratified_sample(rows.classes, round(share * len(rows)), seed))
-    folds, splits = stratified_folds(rows, INNER_FOLDS, seed), list[tuple[Pool, Sample]]()
-    for fold in range(INNER_FOLDS):
-        inner, validation = replace(skew, sample=rows.take(folds != fold)), rows.take(folds == fold)
-        if inner.is_skewed and (validation.classes == skew.target).any():
-            splits.append((Pool.of(inner, cell_of, count, two_class, seed), validation))
+    splits = list[tuple[Pool, Sample]]()
+    for split in inner_splits(rows, INNER_FOLDS, seed):
+        inner = replace(skew, sample=split.training)
+        if inner.is_skewed and (split.held_out.classes == skew.target).any():
+            splits.append((Pool.of(inner, cell_of, count, two_class, seed), split.held_out))
     if not splits:
         return None
     known: dict[object, Predictions] = {}
@@ -104,7 +98,8 @@ def choose_rates(
         for key, (pool, validation) in zip(keys, splits, strict=True):
             if key not in known:  # the limits make many rates come to the same
                 training = pool.at(rates).sample(rows.table)
-                known[key] = Predictions.of(fit(training), validation, prior(training))
+                model = learner.fit(training, context.inner())
+                known[key] = Predictions.of(model.predict, validation, training)
         scores = Scores(Predictions.pooled([known[key] for key in keys]))
         measures = ROC_AREA, PRC_AREA, F_MEASURE, G_MEAN
         return float(
@@ -120,6 +115,12 @@ def choose_rates(
         if score(move := max(moves, key=score)) > score(best) + LEAST_GAIN:
             best = move
     return best, trials
+
+
+def _balance(skew: Skew) -> float:
+    """How many rare rows would weigh as much as the common class."""
+    rare, common = skew.sizes
+    return common / (rare / len(skew.rare))
 
 
 def _one_step_from(rate: tuple[float, float]) -> list[tuple[float, float]]:

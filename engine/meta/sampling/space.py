@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fitbench.engine.core.arrays import Ints, label_codes
+from fitbench.engine.core.libraries import load_libraries
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners.encoded import load_libraries
 from fitbench.engine.learners.encoding import Scale
 from fitbench.engine.learners.neighbours import KD_TREE_WIDTH
 

@@ -50,7 +50,8 @@ class Synthetic:
                 np.copyto(own, theirs, where=moves & (random.random(count) < steps))
                 continue
             is_whole = are_whole(own) and are_whole(training.column(index))
-            np.copyto(own, own + steps * (theirs - own), where=moves)
+            half_way = steps * (theirs / 2 - own / 2)  # in halves, which cannot overflow
+            np.copyto(own, 2 * (own / 2 + half_way), where=moves)
             if is_whole:
                 own.round(out=own)
         return cls(seeds, partners, values.T)

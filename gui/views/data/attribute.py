@@ -10,7 +10,7 @@ from fitbench.engine.data.table import Kind
 from fitbench.engine.reports.attributes import figures_grid
 from fitbench.gui.state import State
 from fitbench.gui.theme import class_colour, colour
-from fitbench.gui.views.data import ProfilePane
+from fitbench.gui.views.data.pane import ProfilePane
 from fitbench.gui.widgets.basic import Card, column
 from fitbench.gui.widgets.figure import figure_tools
 from fitbench.gui.widgets.grid import GridView

@@ -20,13 +20,18 @@ class AttributeList(Card):
         self.table.elastic, self.table.cells.text_columns = True, 2
         self.table.toggled.connect(self._toggle)
         self._names: list[str] = []
+        self._inputs = set[int]()
+        self._group: int | None = None
 
     def show_table(self, table: Table, profile: Profile | None = None) -> None:
         """The figures follow when the profile is ready."""
-        names, inputs = [each.name for each in table.attributes], set(table.inputs)
-        roles = {table.class_index: "class", table.group_index: "group"}
         shown, rows = profile.table if profile else table, []
-        dropped = inputs - set(shown.inputs)
+        names = [each.name for each in shown.attributes]
+        roles = {shown.class_index: "class", shown.group_index: "group"}
+        ticked = {table.attributes[index].name for index in table.inputs}
+        dropped = {index for index, name in enumerate(names) if name in ticked} - set(shown.inputs)
+        inputs = self._inputs = set(shown.inputs) | dropped
+        self._group = shown.group_index
         for index, attribute in enumerate(shown.attributes):
             kind = roles.get(index, "ranked out" if index in dropped else attribute.kind.value)
             counts = ranks = ["", ""]
@@ -39,7 +44,7 @@ class AttributeList(Card):
             rows.append([attribute.name, kind, *counts, *ranks])
         if names != self._names:
             self._names, self.table.current = names, 0
-        self.table.tick = lambda index: None if index == table.class_index else index in inputs
+        self.table.tick = lambda index: None if index == shown.class_index else index in inputs
         self.table.show_rows(Grid("Attributes", _HEADER, rows))
         self.title.setText(f"Attributes: {len(inputs):,} of {len(names) - 1:,} in use")
         sampled = profile and profile.ranks and profile.ranked_rows < len(table)
@@ -49,13 +54,8 @@ class AttributeList(Card):
         )
 
     def _toggle(self, index: int) -> None:
-        table, preparation, name = (
-            self._state.table,
-            self._state.recipe.preparation,
-            self._names[index],
-        )
-        assert table is not None
-        wanted = index not in table.inputs
-        group = "" if index == table.group_index else preparation.group
+        preparation, name = self._state.recipe.preparation, self._names[index]
+        wanted = index not in self._inputs
+        group = "" if index == self._group else preparation.group
         changed = preparation.changed(in_use=preparation.in_use | {name: wanted}, group=group)
         self._state.prepare("Use an attribute" if wanted else "Leave an attribute out", changed)

@@ -5,9 +5,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QToolButton, QWidget
 
+from fitbench.engine.data.classes import class_problem
 from fitbench.engine.data.table import Table
-from fitbench.engine.filters import FILTERS
 from fitbench.engine.filters.base import Filter
+from fitbench.engine.filters.catalogue import FILTERS
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
 from fitbench.gui.widgets.basic import STRETCH, Card, Notice, column, label, link, tooltip
@@ -17,6 +18,10 @@ from fitbench.gui.widgets.forms import SettingsForm
 _IN_FOLDS = (
     "This filter learns from data. It is previewed here on all the rows, but a run fits it anew "
     "in each training fold."
+)
+_AFTER_LEARNING = (
+    "It follows a filter that learns from data, so it runs in each training fold. Tested rows are "
+    "never dropped."
 )
 _MOST_OFFERED = 2_000
 
@@ -41,11 +46,13 @@ class FiltersCard(View):
     def refresh(self) -> None:
         filters = self.state.recipe.preparation.filters
         self.list.clear()
-        for each in filters:
-            item = QListWidgetItem(
-                each.summary + ("  (in each fold)" if each.learns else ""), self.list
-            )
-            item.setToolTip(tooltip(f"{each.summary}\n{_IN_FOLDS if each.learns else each.help}"))
+        for place, each in enumerate(filters):
+            where, help = "", each.help
+            if place >= len(self.state.recipe.preparation.once):
+                where = "  (training rows only)" if each.drops_rows else "  (in each fold)"
+                help = _IN_FOLDS if each.learns else _AFTER_LEARNING
+            item = QListWidgetItem(each.summary + where, self.list)
+            item.setToolTip(tooltip(f"{each.summary}\n{help}"))
         self.list.setCurrentRow(len(filters) - 1)
         self._empty.setVisible(not filters)
         for tool in self._tools:
@@ -62,26 +69,30 @@ class FiltersCard(View):
         return menu
 
     def _add(self, kind: type[Filter]) -> None:
-        table, place = self.state.table, len(self.state.recipe.preparation.filters)
-        assert table is not None
+        place = len(self.state.recipe.preparation.filters)
         if kind.displays():
-            FilterDialog(self, table, kind(), partial(self._put, place)).open()
+            self._ask(place, kind())
         else:
             self._put(place, kind())
 
     def _edit(self) -> None:
-        source, preparation, place = (
-            self.state.source,
-            self.state.recipe.preparation,
-            self.list.currentRow(),
-        )
+        place = self.list.currentRow()
+        self._ask(place, self.state.recipe.preparation.filters[place])
+
+    def _ask(self, place: int, start: Filter) -> None:
+        """The dialog offers the attributes and labels that the earlier filters leave."""
+        source, preparation = self.state.source, self.state.recipe.preparation
         assert source is not None
-        before = preparation.changed(filters=preparation.filters[:place], positive=None)
+        before = preparation.changed(filters=preparation.filters[:place])
+
+        def table_before(_: object) -> Table:
+            table = before.apply(source)
+            return table if class_problem(table) else before.preview(table)
 
         def ask(table: Table) -> None:
-            FilterDialog(self, table, preparation.filters[place], partial(self._put, place)).open()
+            FilterDialog(self, table, start, partial(self._put, place)).open()
 
-        self.state.tasks.start(lambda _: before.apply(source), ask, owner=self)
+        self.state.tasks.start(table_before, ask, owner=self)
 
     def _put(self, place: int, new: Filter, dialog: "FilterDialog | None" = None) -> None:
         preparation = self.state.recipe.preparation

@@ -7,12 +7,12 @@ import numpy as np
 from fitbench.engine.core.arrays import Floats, Ints
 from fitbench.engine.core.numbers import counted
 from fitbench.engine.data.classes import class_problem
+from fitbench.engine.data.splits import stratified_sample
 from fitbench.engine.data.table import NO_CLASS, Kind, Table
-from fitbench.engine.filters.rows import stratified_sample
 from fitbench.engine.reports.predictions import data_listing
 from fitbench.engine.studies.projection import MOST_DRAWN
 from fitbench.gui.state import State
-from fitbench.gui.views.data import ProfilePane
+from fitbench.gui.views.data.pane import ProfilePane
 from fitbench.gui.views.listing import ListingView
 from fitbench.gui.widgets.basic import Card, column, label
 from fitbench.gui.widgets.figure import figure_tools

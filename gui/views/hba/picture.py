@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, Signal
 from PySide6.QtGui import QColor
 
-from fitbench.engine.learners.base import UNCLASSIFIED
 from fitbench.engine.learners.regions import Regions
 from fitbench.engine.meta.hba.system import System
+from fitbench.engine.metrics.predictions import UNCLASSIFIED
 from fitbench.engine.studies.hba_scene import PHASES, Scene
 from fitbench.engine.studies.projection import COMPONENTS
 from fitbench.gui.theme import colour
@@ -42,7 +42,7 @@ class SpherePlot(Scatter):
         marks += [("□ unclassified", _NO_KEY)] * bool(unsure.any())
         self.begin(*self._plane.titles, class_legend(sample.labels) + marks)
         self.mark_dates(self._plane, self.points)
-        regions = scene.result.description.detail(Regions)
+        regions = scene.result.description.find(Regions)
         if regions and phase == 0 and axes[0] not in COMPONENTS:
             self.add_regions(regions, swapped=axes[0] > axes[1])
         self.add_rows(self.points, sample.classes)

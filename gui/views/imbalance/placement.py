@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor
 
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Table
-from fitbench.engine.meta.sampling import SAMPLERS
 from fitbench.engine.meta.sampling.base import Resampling, Sampler
+from fitbench.engine.meta.sampling.catalogue import SAMPLERS
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.result import Result
 from fitbench.engine.studies.projection import Projection, Projections

@@ -9,7 +9,7 @@ from fitbench.engine.core.arrays import Floats
 from fitbench.engine.core.grid import Grid
 from fitbench.engine.metrics.costs import MAX_COST
 from fitbench.engine.reports.tables import UNCLASSIFIED_TITLE
-from fitbench.gui.widgets.basic import Card, Notice, label
+from fitbench.gui.widgets.basic import Card, Notice, check_box, label
 from fitbench.gui.widgets.dialogs import Dialog
 from fitbench.gui.widgets.grid import GridModel, GridView, Index, Role
 
@@ -18,9 +18,6 @@ class _CostModel(GridModel):
     def __init__(self, refusal: Notice) -> None:
         super().__init__()
         self._refusal = refusal
-
-    def table(self) -> dict[str, tuple[float, ...]]:
-        return {name: tuple(map(float, costs)) for name, *costs in self.grid.rows}
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         editable = Qt.ItemFlag.ItemIsEditable if index.column() else Qt.ItemFlag.NoItemFlags
@@ -42,7 +39,9 @@ class _CostModel(GridModel):
 
 
 class CostTableDialog(Dialog):
-    def __init__(self, parent: QWidget, labels: tuple[str, ...], matrix: Floats) -> None:
+    def __init__(
+        self, parent: QWidget, labels: tuple[str, ...], matrix: Floats, allows_no_answer: bool
+    ) -> None:
         super().__init__(parent, "Cost table", "Use these costs")
         refusal = Notice()
         self.costs = _CostModel(refusal)
@@ -58,6 +57,19 @@ class CostTableDialog(Dialog):
             "Select a cell and type what that answer costs for that true class.", "muted"
         )
         card = Card("Costs", view, *view.tools())
-        self.fill(advice, (card, 1), refusal)
+
+        def show_no_answer() -> None:
+            view.setColumnHidden(len(labels) + 1, not self._no_answer.isChecked())
+
+        help = "Leave a row unclassified where that is cheaper than any class"
+        self._no_answer = check_box("Allow “no answer”", show_no_answer, help)
+        self._no_answer.setChecked(allows_no_answer)
+        show_no_answer()
+        self.fill(advice, (card, 1), self._no_answer, refusal)
         self.resize(min(120 * len(labels) + 300, 1100), min(26 * len(labels) + 200, 700))
         view.setFocus()
+
+    def table(self) -> dict[str, tuple[float, ...]]:
+        """The costs as typed, for `Costs.table`."""
+        end = None if self._no_answer.isChecked() else -1
+        return {name: tuple(map(float, costs[:end])) for name, *costs in self.costs.grid.rows}

@@ -13,7 +13,7 @@ from fitbench.gui.views.recipe.cost_table import CostTableDialog
 from fitbench.gui.views.recipe.roles import PositiveChoice
 from fitbench.gui.widgets.basic import STRETCH, Choice, column, label, link, panel, row
 from fitbench.gui.widgets.editors import editor_for
-from fitbench.gui.widgets.forms import heading
+from fitbench.gui.widgets.forms import field_label, heading
 
 _BOXES = ("fp", "fn", "uc")
 _OFF, _OWN, _TABLE = 0, len(PRESETS) + 1, len(PRESETS) + 2
@@ -32,12 +32,14 @@ class CostsView(View):
             key: editor_for(Costs, key, partial(self._edit, key)) for key in Costs.displays()
         }
         boxes = [
-            column(label(key.upper(), "muted"), self._editors[key].widget, gap=1) for key in _BOXES
+            column(label(Costs.displays()[key].label, "muted"), self._editors[key].widget, gap=1)
+            for key in _BOXES
         ]
         self._boxes = panel(row(*boxes, gap=6))
         table = link("Cost table…", self._edit_table, "Give every pair of classes its own cost")
-        last_line = row(self._editors["aware"].widget, STRETCH, table)
-        self._details = panel(column(positive, self._boxes, last_line, gap=5))
+        deciding = row(self._editors["aware"].widget, STRETCH, table)
+        self._way = panel(row(field_label("By means of"), (self._editors["way"].widget, 1), gap=6))
+        self._details = panel(column(positive, self._boxes, deciding, self._way, gap=5))
         self.setLayout(column(heading("Costs", self._choice), self._details, gap=6))
 
     def refresh(self) -> None:
@@ -46,6 +48,7 @@ class CostsView(View):
         self._choice.setCurrentIndex(_entry_for(costs))
         if costs:
             self._boxes.setVisible(costs.table is None)
+            self._way.setVisible(costs.aware)
             for key, editor in self._editors.items():
                 with QSignalBlocker(editor.widget):
                     editor.show(getattr(costs, key))
@@ -54,7 +57,11 @@ class CostsView(View):
         self.state.edit_recipe(costs=(self.state.recipe.costs or Costs()).changed(**values))
 
     def _edit(self, key: str, value: Any) -> None:
-        self._change(**{key: value})
+        costs = self.state.recipe.costs
+        if key in ("fp", "fn") and _OFF < _entry_for(costs) < _OWN:
+            self._change(**{key: value}, uc=None)  # a preset's “no answer” goes with the preset
+        else:
+            self._change(**{key: value})
 
     def _choose(self, entry: int) -> None:
         if entry == _OFF:
@@ -62,7 +69,7 @@ class CostsView(View):
         elif entry == _TABLE:
             self._edit_table()
         elif entry == _OWN:
-            self._change(table=None)
+            self._change(table=None, uc=None)
         else:
             self._change(
                 table=None, **dict(zip(_BOXES, [*PRESETS.values()][entry - 1], strict=True))
@@ -71,9 +78,11 @@ class CostsView(View):
     def _edit_table(self) -> None:
         self.refresh()  # in case the dialog is cancelled
         if (table := self.state.table) is not None and not class_problem(table):
-            matrix = self.state.recipe.cost_matrix(table)
-            dialog = CostTableDialog(self, table.class_attribute.labels, matrix)
-            dialog.accepted.connect(lambda: self._change(table=dialog.costs.table()))
+            recipe = self.state.recipe
+            allows_no_answer = bool(recipe.costs and recipe.costs.allows_no_answer)
+            labels, matrix = table.class_attribute.labels, recipe.cost_matrix(table)
+            dialog = CostTableDialog(self, labels, matrix, allows_no_answer)
+            dialog.accepted.connect(lambda: self._change(table=dialog.table()))
             dialog.open()
 
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from fitbench.engine.data.classes import class_problem
-from fitbench.engine.meta.sampling import SAMPLERS
+from fitbench.engine.meta.sampling.catalogue import SAMPLERS
 from fitbench.engine.reports.sampling import outlook
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View

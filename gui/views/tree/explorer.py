@@ -1,10 +1,11 @@
-"""The tree up close: its pruning, the contest at each node, and its rules."""
+"""The tree up close: its pruning, the candidate splits at each node, and its rules."""
 
 from PySide6.QtWidgets import QLineEdit, QStackedLayout
 
 from fitbench.engine.core.numbers import percent
-from fitbench.engine.learners.base import Description
+from fitbench.engine.learners.model import Description
 from fitbench.engine.learners.tree.learner import DecisionTree
+from fitbench.engine.learners.tree.structure import Tree
 from fitbench.engine.meta.selection import Selection
 from fitbench.engine.meta.tuning import Tuning
 from fitbench.engine.reports.predictions import RowSet
@@ -56,12 +57,12 @@ class TreeExplorer(RunView):
         self._card = Card("Tree", picture, self._search, *self._pane.tools())
 
         self._path, self._verdict = ElidedLabel(role="muted"), label(wrap=True)
-        self._contest, self._rules = GridView("Competing attributes"), RulesPane(state)
-        self._contest.elastic = True
+        self._candidates, self._rules = GridView("Competing attributes"), RulesPane(state)
+        self._candidates.elastic = True
         rows = link("Show its rows", self._show_rows, "List the rows that reach this node")
         words = column(self._path, self._verdict, None)
-        details = row((words, 2), (self._contest, 3), gap=16)
-        self._node_card = Card("Node", details, rows, *self._contest.tools())
+        details = row((words, 2), (self._candidates, 3), gap=16)
+        self._node_card = Card("Node", details, rows, *self._candidates.tools())
         lower = tabbed(
             {"Node": self._node_card, "Rules": self._rules, "Pruning methods": MethodsPane(state)}
         )
@@ -71,11 +72,11 @@ class TreeExplorer(RunView):
         self._faces.addWidget(placeholder(label("The selected run has no tree.", "muted"), grow))
 
     def show_run(self, result: Result) -> None:
-        self._faces.setCurrentIndex(int(result.description.tree is None))
+        self._faces.setCurrentIndex(int(result.tree is None))
         if result is not self._result and isinstance(
             learner := result.recipe.learner, DecisionTree
         ):
-            if tuning := result.description.detail(Tuning):
+            if tuning := result.description.find(Tuning):
                 learner = learner.at(tuning.axis.key, tuning.value)
             self._result, self._scale = result, strength_of(learner, len(result.table))
             self._slider.place(self._scale.share(getattr(learner, self._scale.key)))
@@ -88,10 +89,10 @@ class TreeExplorer(RunView):
         description: Description,
         keep_depth: bool = True,
     ) -> None:
-        if result is self._result and description.tree:
+        if result is self._result and (tree := description.find(Tree)):
             self._learner, self._description, key = learner, description, self._scale.key
             self._strength.setText(f"{learner.displays()[key].label} {getattr(learner, key):g}")
-            self._rules.show_tree(description.tree)
+            self._rules.show_tree(tree)
             self._draw(keep_depth)
 
     def _draw(self, keep_depth: bool = True) -> None:
@@ -105,7 +106,7 @@ class TreeExplorer(RunView):
         result = self._result
         assert result
         learner = self._learner.changed(**{self._scale.key: self._scale.value(share)})
-        selection = result.description.detail(Selection)
+        selection = result.description.find(Selection)
         job = describe_tree, result.table, result.recipe, learner, selection and selection.names
         if self.state.tasks.busy and not self.state.tasks.is_working_for(self._slider):
             self._strength.setText("Waiting for the run…")
@@ -126,7 +127,7 @@ class TreeExplorer(RunView):
         )
         self._path.setText(tree.conditions(node) or "Click a node, or use the arrow keys.")
         self._verdict.setText(self._pane.verdict(node))
-        self._contest.show_grid(self._pane.growth.contest(self._pane.grown_node(node)))
+        self._candidates.show_grid(self._pane.trace.candidates(self._pane.grown_node(node)))
 
     def _show_rows(self) -> None:
         result, tree, node = self._result, self._pane.tree, self._node

@@ -1,11 +1,9 @@
 """All the ways of pruning, side by side."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QStackedLayout
 
-from fitbench.engine.core.grid import Grid
-from fitbench.engine.studies.pruning import compare_pruning
+from fitbench.engine.studies.base import TableFindings
+from fitbench.engine.studies.pruning import PruningComparison
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
 from fitbench.gui.widgets.basic import (
@@ -15,6 +13,8 @@ from fitbench.gui.widgets.basic import (
     placeholder,
 )
 from fitbench.gui.widgets.grid import GridView
+
+_STUDY = PruningComparison()
 
 
 class MethodsPane(View):
@@ -27,11 +27,12 @@ class MethodsPane(View):
         self._faces.addWidget(Card("Pruning methods", self._table, *self._table.tools()))
 
     def refresh(self) -> None:
-        grid = self.state.selected and self.state.selected.studies.get("pruning")
-        self._faces.setCurrentIndex(int(bool(grid)))
-        if isinstance(grid, Grid):
-            self._table.show_grid(grid)
+        result = self.state.selected
+        found = result and result.studies.get(_STUDY.key(result))
+        self._faces.setCurrentIndex(int(isinstance(found, TableFindings)))
+        if isinstance(found, TableFindings):
+            self._table.show_grid(found.grid)
 
     def _compare(self) -> None:
-        if result := self.state.selected:
-            self.state.study(result, "pruning", partial(compare_pruning, result))
+        if self.state.selected:
+            self.state.study(self.state.selected, _STUDY)

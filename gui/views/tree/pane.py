@@ -8,7 +8,7 @@ from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from fitbench.engine.core.numbers import counted
-from fitbench.engine.learners.base import Description
+from fitbench.engine.learners.model import Description
 from fitbench.engine.learners.tree.structure import Tree
 from fitbench.engine.learners.tree.trace import Trace
 from fitbench.gui.tasks import Tasks
@@ -61,10 +61,10 @@ class TreePane(QObject):
     ) -> None:
         if self._shown and self._shown[0] is description and self._shown[1] == with_cut:
             return
-        tree, growth = description.tree, description.detail(Trace)
-        assert tree and growth
-        self._shown, self.final, self.growth = (description, with_cut), tree, growth
-        self.tree: Tree = growth.grown if with_cut else tree
+        tree, trace = description.find(Tree), description.find(Trace)
+        assert tree and trace
+        self._shown, self.final, self.trace = (description, with_cut), tree, trace
+        self.tree: Tree = trace.grown if with_cut else tree
         self._toggled, self._depth_is_set = frozenset(), self._depth_is_set and keep_depth
         depth = round(self.levels.value()) if self._depth_is_set else None
         work = partial(
@@ -73,10 +73,10 @@ class TreePane(QObject):
         self._tasks.compute(self, work, self._show_first)
 
     def grown_node(self, node: int) -> int:
-        return node if self.tree is self.growth.grown else int(self.growth.origins[node])
+        return node if self.tree is self.trace.grown else int(self.trace.origins[node])
 
     def verdict(self, node: int) -> str:
-        return self.growth.verdict(self.grown_node(node)) or "Nothing was pruned here."
+        return self.trace.verdict(self.grown_node(node)) or "Nothing was pruned here."
 
     def find(self, text: str) -> tuple[int, int]:
         """Open the way to the next node whose text holds this. Gives its turn, and the count."""
@@ -103,8 +103,8 @@ class TreePane(QObject):
         if self.tree is self.final:
             return Outline(self.tree, font)
         ends = np.zeros(self.tree.size, bool)
-        ends[self.growth.origins[self.final.widths == 0]] = True
-        return Outline(self.tree, font, ~self.growth.kept, ends)
+        ends[self.trace.origins[self.final.widths == 0]] = True
+        return Outline(self.tree, font, ~self.trace.kept, ends)
 
     def _show_first(self, found: tuple[Arrangement, int, int]) -> None:
         arrangement, depth, deepest = found

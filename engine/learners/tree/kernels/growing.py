@@ -52,9 +52,10 @@ class Inputs(NamedTuple):
 class CandidateSplits(NamedTuple):
     """Every input's offer at the nodes of at least `least_weight`, while there is room."""
 
-    offers: Array  # candidates × inputs × figures; the last contest is scratch space
+    offers: Array  # candidates × inputs × figures; the last entry is scratch space
     of_node: Array
     gains: Array  # by node: the winner's
+    depths: Array  # by node
     least_weight: float
 
 
@@ -72,6 +73,7 @@ def grow(
     """Grow from the root's rows. Gives the number of nodes."""
     list_root(lists, table, inputs.is_labelled, buffer.ends[0])
     buffer.stack[0], size, recorded = 0, 1, 0
+    candidates.depths[0] = 0
     height = 1 if _open_leaf(nodes, buffer, candidates, 0, rules) else 0
     while height:
         height -= 1
@@ -96,6 +98,7 @@ def grow(
             return OUT_OF_ROOM
         waiting = height
         for branch in range(width):
+            candidates.depths[size + branch] = candidates.depths[node] + 1
             can_split = _open_leaf(nodes, buffer, candidates, size + branch, rules)
             buffer.stack[height], lists.steps[branch] = size + branch, 1 if can_split else 0
             height += lists.steps[branch]
@@ -117,7 +120,8 @@ def _open_leaf(
     candidates.of_node[node] = NOT_RECORDED
     tally(buffer, node, nodes.counts[node])
     weight, errors = weight_and_errors(nodes.counts[node])
-    return weight >= 2 * rules.min_leaf - SLACK and errors > SLACK
+    is_shallow = candidates.depths[node] < rules.max_depth
+    return is_shallow and weight >= 2 * rules.min_leaf - SLACK and errors > SLACK
 
 
 @kernel

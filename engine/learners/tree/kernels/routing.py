@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from fitbench.engine.learners.tree.kernels import INDEX, OUT_OF_ROOM, SLACK, Array, kernel
+from fitbench.engine.learners.tree.kernels import INDEX, KERNELS, OUT_OF_ROOM, SLACK, Array, kernel
 
 UNKNOWN = -1
 
@@ -43,9 +43,9 @@ def branch_of(value: float, threshold: float, width: int) -> int:
     return 1 if value > threshold else 0
 
 
-@kernel
+@KERNELS.large_kernel
 def route(nodes: Nodes, buffer: RowBuffer, node: int) -> bool:
-    """Deal a node's rows to its children. False if the buffer is full."""
+    """Partition a node's rows among its children. False if the buffer is full."""
     start, end, top = buffer.starts[node], buffer.ends[node], buffer.tops[node]
     first, width = nodes.firsts[node], nodes.widths[node]
     unknown = _find_branches(nodes, buffer, node)
@@ -144,6 +144,19 @@ def push_children(nodes: Nodes, buffer: RowBuffer, node: int, height: int) -> in
 
 
 @kernel
+def list_reached(nodes: Nodes, reached: Array) -> int:
+    """List the nodes that the root leads to, level by level. Gives their number."""
+    reached[0], count, place = 0, 1, 0
+    while place < count:
+        node = reached[place]
+        for branch in range(nodes.widths[node]):
+            reached[count + branch] = nodes.firsts[node] + branch
+        count += nodes.widths[node]
+        place += 1
+    return count
+
+
+@kernel
 def recount(nodes: Nodes, buffer: RowBuffer) -> int:
     """Replace every node's counts with those of the root's rows."""
     buffer.stack[0], height = 0, 1
@@ -167,7 +180,10 @@ def answer(
     stack: Array,
     parts: Array,
 ) -> int:
-    """Add each row's class shares to `shares`. `totals` are the nodes' weights."""
+    """Add each row's probabilities to `shares`.
+
+    Here `nodes.counts` are each node's probabilities, and `totals` its weight.
+    """
     for place in range(len(rows)):
         stack[0], parts[0], height = 0, 1.0, 1
         while height:
@@ -176,7 +192,7 @@ def answer(
             node, stuck = _descend(nodes, totals, values, rows[place], stack[height])
             if not stuck:
                 for label in range(shares.shape[1]):
-                    shares[place, label] += part * nodes.counts[node, label] / totals[node]
+                    shares[place, label] += part * nodes.counts[node, label]
                 continue
             for child in range(nodes.firsts[node], nodes.firsts[node] + nodes.widths[node]):
                 if totals[child] > SLACK:

@@ -21,10 +21,13 @@ _MOVE_UP = 1 - (1 << _BELOW)
 
 
 class SplitRules(NamedTuple):
+    """Which splits are allowed, and how they are rated."""
+
     min_leaf: float
     gini: bool
     by_ratio: bool
     penalise_cuts: bool
+    max_depth: int
 
 
 class Scratch(NamedTuple):

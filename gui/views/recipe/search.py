@@ -15,7 +15,7 @@ _WAYS = {
 _HELP = "Choose the complexity or the attributes from the training rows alone, in every fold."
 
 
-class ChoosingForm(View):
+class SearchForm(View):
     def __init__(self, state: State) -> None:
         super().__init__(state, state.recipe_changed)
         self._choice, self._axis = Choice("Tune"), Choice("Setting to tune")

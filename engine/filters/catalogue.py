@@ -1,0 +1,33 @@
+"""The filters on offer. To add one, write its class and name it in `AnyFilter`."""
+
+from typing import Annotated, get_args
+
+from pydantic import Field
+
+from fitbench.engine.filters.columns import BinClass, ChangeType, Keep, Relabel, Remove
+from fitbench.engine.filters.learned import (
+    Discretise,
+    FillMissing,
+    KeepTop,
+    Normalise,
+    Standardise,
+)
+from fitbench.engine.filters.rows import RemoveDuplicates, RemoveRows, SampleRows
+
+AnyFilter = (
+    Remove
+    | Keep
+    | ChangeType
+    | Relabel
+    | BinClass
+    | RemoveRows
+    | RemoveDuplicates
+    | SampleRows
+    | FillMissing
+    | Normalise
+    | Standardise
+    | Discretise
+    | KeepTop
+)
+Filters = tuple[Annotated[AnyFilter, Field(discriminator="kind")], ...]
+FILTERS: tuple[type[AnyFilter], ...] = get_args(AnyFilter)

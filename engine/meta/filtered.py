@@ -1,0 +1,33 @@
+"""A learner behind filters that are fitted on the same training rows as it is."""
+
+from dataclasses import dataclass
+
+from fitbench.engine.core.stored import stored
+from fitbench.engine.data.sample import Sample
+from fitbench.engine.filters.base import FittedFilter, apply_all, fit_in_turn
+from fitbench.engine.filters.catalogue import Filters
+from fitbench.engine.learners.base import Context
+from fitbench.engine.learners.model import Model
+from fitbench.engine.meta.wrapper import Wrapper, WrapperModel
+from fitbench.engine.metrics.predictions import Prediction
+
+
+@stored("filtered-model")
+@dataclass(frozen=True, eq=False)
+class FilteredModel(WrapperModel):
+    """New rows pass through the fitted filters first."""
+
+    filters: tuple[FittedFilter, ...]
+
+    def predict(self, sample: Sample) -> Prediction:
+        return self.base.predict(Sample.of(apply_all(self.filters, sample.as_table())))
+
+
+class Filtered(Wrapper):
+    """Fits the filters, in order, and then the base learner on what they leave."""
+
+    filters: Filters
+
+    def fit(self, sample: Sample, context: Context) -> Model:
+        table, fitted = fit_in_turn(self.filters, sample.as_table())
+        return FilteredModel(self.base.fit(Sample.of(table), context), fitted)

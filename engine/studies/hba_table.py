@@ -1,0 +1,84 @@
+"""HBA beside its base learner, and the table of Pham and Triantaphyllou's slides."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from fitbench.engine.core.grid import Grid
+from fitbench.engine.core.numbers import fixed, percent, trimmed
+from fitbench.engine.data.sample import Sample
+from fitbench.engine.meta.catalogue import LEARNERS
+from fitbench.engine.meta.hba.model import COST_AWARE, PLAIN, REASON
+from fitbench.engine.meta.hba.settings import Hba
+from fitbench.engine.meta.hba.system import Reason
+from fitbench.engine.metrics.costs import PRESETS, Costs
+from fitbench.engine.metrics.scores import Scores
+from fitbench.engine.recipe import Recipe
+from fitbench.engine.result import Findings, Result
+from fitbench.engine.runner import plan_run
+from fitbench.engine.studies.base import Study, TableFindings
+from fitbench.engine.workers.plan import Plan, joined
+
+HEADER = ["FP", "FP rate", "FN", "FN rate", "UC", "UC rate", "TC", "By spheres"]
+
+
+def rivals(result: Result) -> dict[str, Scores]:
+    """The plain base, the cost-aware base and HBA, on the same tested rows."""
+    tested = result.predictions
+    plain, aware = (replace(tested, decisions=tested.extras[key]) for key in (PLAIN, COST_AWARE))
+    name = result.recipe.changed(hba=None, costs=None).name
+    return {
+        name: Scores(plain),
+        f"{name}, by cost": Scores(aware),
+        result.recipe.name: result.scores,
+    }
+
+
+def share_by_spheres(result: Result) -> float:
+    """The part of the tested rows that spheres decided."""
+    tested = result.predictions
+    return float(tested.weights @ (tested.extras[REASON] >= Reason.BALL)) / result.scores.total
+
+
+def rival_lines(result: Result) -> list[list[str]]:
+    """A line of figures under `HEADER` for each of the `rivals`."""
+
+    def figures(scores: Scores) -> list[str]:
+        counts = scores.mistakes(result.positive)
+        cells = [cell for n in counts for cell in (trimmed(n, 2), percent(n / scores.total))]
+        share = percent(share_by_spheres(result)) if scores is result.scores else ""
+        return [*cells, fixed(scores.total_cost(result.costs), 1), share]
+
+    return [[name, *figures(scores)] for name, scores in rivals(result).items()]
+
+
+class HbaTable(Study):
+    """Tree, SVM and network, with and without HBA, in the three cases of costs."""
+
+    title = "The slides' table"
+    name = "hba-table"
+
+    def fits(self, result: Result) -> int:
+        each = sum(recipe.fits(result.table) for _, recipe in _experiments(result))
+        return each * result.recipe.test.models(result.table)
+
+    def plan(self, result: Result) -> Plan[Findings]:
+        cases, recipes = zip(*_experiments(result), strict=True)
+        plans = [plan_run(result.source, recipe, tested=result.tested) for recipe in recipes]
+
+        def tabulate(runs: list[Result]) -> Findings:
+            pairs = zip(cases, runs, strict=True)
+            rows = [[case, *line] for case, run in pairs for line in rival_lines(run)]
+            return TableFindings(Grid(self.title, ["Costs", "Model", *HEADER], rows))
+
+        return joined(plans, tabulate, "HBA around three learners, in three cases of costs")
+
+
+def _experiments(result: Result) -> Iterator[tuple[str, Recipe]]:
+    hba = Hba(preset=(result.recipe.hba or Hba()).preset)
+    for case, (fp, fn, uc) in PRESETS.items():
+        recipe = result.recipe.changed(hba=hba, costs=Costs(fp=fp, fn=fn, uc=uc))
+        for kind in "tree", "svm", "ann":
+            learner = LEARNERS[kind]()
+            caution = learner.caution(Sample.of(result.table))
+            chosen = caution.alternative if caution else learner
+            yield f"{case}: {fp:g}, {fn:g}, {uc:g}", recipe.with_learner(chosen)
