@@ -43,6 +43,8 @@ def plan_run(
     if problem := class_problem(table):
         raise InputError(problem)
     learner, context = recipe.assembled(), recipe.context(table)
+    if refusal := learner.refusal(Sample.of(table)):
+        raise InputError(refusal)
     if not isinstance(recipe.test, SuppliedFile):
         tested = table
     elif tested is None:
@@ -52,7 +54,11 @@ def plan_run(
         progress("Making the folds", 0)
         folds += repeat
     jobs: list[Job] = [(_final_model, table, learner, context, None if folds else tested)]
-    jobs += [(_fold, table, learner, context, rows, split) for split, rows in enumerate(folds)]
+    orders = None
+    if not learner.tags.any_order:
+        orders = recipe.test.training_orders(Sample.of(table), recipe.seed)
+    for split, rows in enumerate(folds):
+        jobs.append((_fold, table, learner, context, orders and orders[split], rows, split))
 
     def finish(results: list[Any], seconds: float) -> Result:
         final, *held_out = results
@@ -94,9 +100,9 @@ def _test_file(source: Table, recipe: Recipe, progress: Progress) -> Table:
 
 
 def _fold(
-    table: Table, learner: Learner, context: Context, held_out: Ints, split: int
+    table: Table, learner: Learner, context: Context, order: Ints | None, held_out: Ints, split: int
 ) -> tuple[Predictions, dict[str, str]]:
-    training = without(Sample.of(table), held_out)
+    training = without(Sample.of(table), held_out) if order is None else Sample(table, order)
     if not training.class_weights.any():
         raise InputError(
             f"With this way of testing, {table.name} has no row with a class left to train on. "

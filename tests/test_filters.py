@@ -12,7 +12,7 @@ from fitbench.engine.data.information import entropy_cuts, gain_and_ratio
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.filters import columns, learned, rows
 from fitbench.engine.filters.preparation import Preparation
-from fitbench.engine.learners.bayes import NaiveBayes
+from fitbench.engine.learners.bayes.naive import NaiveBayes
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.runner import run
 

@@ -8,7 +8,7 @@ from fitbench.datasets import dataset
 from fitbench.engine.data.evaluation_methods import CrossValidation
 from fitbench.engine.data.files import read_table
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners.bayes import NaiveBayes
+from fitbench.engine.learners.bayes.naive import NaiveBayes
 from fitbench.engine.learners.search_space import axes_of
 from fitbench.engine.learners.tree.growing import Grown
 from fitbench.engine.meta.catalogue import LEARNERS

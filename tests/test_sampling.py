@@ -11,7 +11,7 @@ from fitbench.engine.data.evaluation_methods import CrossValidation
 from fitbench.engine.data.files import read_table, write_table
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.learners.base import Context
-from fitbench.engine.learners.bayes import NaiveBayes
+from fitbench.engine.learners.bayes.naive import NaiveBayes
 from fitbench.engine.learners.logistic import Logistic
 from fitbench.engine.learners.neighbours import NearestNeighbours
 from fitbench.engine.meta.sampling.asmo import Asmo

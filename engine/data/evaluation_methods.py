@@ -11,10 +11,14 @@ from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import (
     held_out_share,
     positions_by_fold,
+    shuffled,
     stratified_folds,
     units,
+    weka_training_orders,
 )
 from fitbench.engine.data.table import Table
+
+_MOST_ORDERED_ROWS = 5_000_000  # in all the folds of one repeat
 
 
 class EvaluationMethod(Settings):
@@ -29,6 +33,10 @@ class EvaluationMethod(Settings):
     def held_out(self, sample: Sample, seed: int) -> Iterable[list[Ints]]:
         """For each repeat, the rows of each fold. None: the model from all rows is tested."""
         return []
+
+    def training_orders(self, sample: Sample, seed: int) -> list[Ints] | None:
+        """Each fold's training rows in Weka's order, for all repeats. None is the file's order."""
+        return None
 
 
 class CrossValidation(EvaluationMethod):
@@ -61,6 +69,12 @@ class CrossValidation(EvaluationMethod):
             positions_by_fold(stratified_folds(sample, self.folds, seed + repeat))
             for repeat in range(self.repeats)
         )
+
+    def training_orders(self, sample: Sample, seed: int) -> list[Ints] | None:
+        if sample.table.families is not None or self.folds * len(sample) > _MOST_ORDERED_ROWS:
+            return None
+        repeats = range(seed, seed + self.repeats)
+        return [rows for each in repeats for rows in weka_training_orders(sample, self.folds, each)]
 
 
 class LeaveOneOut(EvaluationMethod):
@@ -96,6 +110,12 @@ class PercentageSplit(EvaluationMethod):
                 f"{'train' if len(rows) else 'test'} on. Choose another percentage."
             )
         return [[rows]]
+
+    def training_orders(self, sample: Sample, seed: int) -> list[Ints] | None:
+        if sample.table.families is not None:
+            return None
+        tested = len(held_out_share(sample, self.percent, seed))
+        return [shuffled(len(sample), seed)[: len(sample) - tested]]
 
 
 class SuppliedFile(EvaluationMethod):

@@ -1,6 +1,7 @@
 """Which rows are held out. Without groups, these are the rows that Weka holds out."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,9 +35,22 @@ def java_random_ints(bounds: Ints, seed: int) -> Ints:
 
 
 def shuffled(count: int, seed: int) -> Ints:
-    """Where each place, from the last down, is exchanged with a random one at or below it."""
+    """The order of so many places after Weka's Fisher-Yates shuffle."""
+    return shuffles([count], seed)[0]
+
+
+def shuffles(counts: Sequence[int], seed: int) -> list[Ints]:
+    """One shuffle of each size, all from the same generator."""
+    bounds = [np.arange(count, 1, -1) for count in counts]
+    draws = java_random_ints(np.concatenate(bounds), seed)
+    by_shuffle = np.split(draws, np.cumsum([len(each) for each in bounds])[:-1])
+    return [_exchanged(count, own) for count, own in zip(counts, by_shuffle, strict=True)]
+
+
+def _exchanged(count: int, draws: Ints) -> Ints:
+    """The order once each place, from the last down, is exchanged with the one drawn for it."""
     places = np.arange(count)
-    partners = np.append(java_random_ints(places[:0:-1] + 1, seed), 0)[::-1][:count]
+    partners = np.append(draws, 0)[::-1][:count]
     # A place ends with what its partner held then: its own row, or what the last exchange left.
     keys = np.sort(partners * count + places)
     visited, visitors = np.divmod(keys, max(count, 1))
@@ -85,6 +99,19 @@ def stratified_folds(sample: Sample, folds: int, seed: int) -> Ints:
     fold = np.empty(len(stratum), np.intp)
     fold[_grouped_by_class(shuffled(len(fold), seed), stratum)] = np.arange(len(fold)) % folds
     return fold[unit]
+
+
+def weka_training_orders(sample: Sample, folds: int, seed: int) -> list[Ints]:
+    """Each fold's training positions as Weka lists them: the other folds in turn, shuffled.
+
+    The rows must stand alone, with no groups.
+    """
+    dealt = _grouped_by_class(shuffled(len(sample), seed), sample.classes)
+    parts = [dealt[fold::folds] for fold in range(folds)]
+    _, *orders = shuffles([len(sample), *(len(sample) - len(part) for part in parts)], seed)
+    return [
+        np.concatenate(parts[:fold] + parts[fold + 1 :])[order] for fold, order in enumerate(orders)
+    ]
 
 
 def held_out_share(sample: Sample, training_percent: float, seed: int) -> Ints:

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 from pydantic import BeforeValidator, PlainSerializer, model_validator
 
@@ -43,12 +43,12 @@ class Context:
         return Context(seed, self.costs, self.positive, False, self.check_cancelled, self.shared)
 
 
-@dataclass(frozen=True)
-class Tags:
+class Tags(NamedTuple):
     """What a learner can take."""
 
     sparse: bool = False  # a sparse table, without filling in its zeros
-    weights: bool = True  # rows of unequal weight
+    weights: bool = True  # rows of unequal weight, natively; boosting draws rows for the others
+    any_order: bool = True  # if not, it gets each fold's rows in the order that Weka gives them
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,7 @@ class Learner(Settings):
     """
 
     own_tags: ClassVar[Tags] = Tags()
+    weka_name: ClassVar[str] = ""  # of its nearest counterpart in Weka
     libraries: ClassVar[tuple[str, ...]] = ()  # that `fit` imports
 
     @abstractmethod
@@ -98,7 +99,7 @@ class Learner(Settings):
     def tags(self) -> Tags:
         """What this learner and all those within it can take."""
         tags = [self.own_tags, *(child.tags for child in self.children.values())]
-        return Tags(all(each.sparse for each in tags), all(each.weights for each in tags))
+        return Tags(*(all(flags) for flags in zip(*tags, strict=True)))
 
     @property
     def complexity(self) -> dict[str, tuple[float, ...]]:
@@ -108,6 +109,11 @@ class Learner(Settings):
     def fits(self, attributes: int) -> int:
         """About how many plain models one call of `fit` trains."""
         return sum(child.fits(attributes) for child in self.children.values()) or 1
+
+    def refusal(self, sample: Sample) -> str:
+        """Why it cannot take these rows and what would mend that, or "". Asked before Start."""
+        refusals = (child.refusal(sample) for child in self.children.values())
+        return next(filter(None, refusals), "")
 
     def caution(self, sample: Sample) -> Caution | None:
         """A reason to think again before learning from these rows. Quick enough for the window."""

@@ -138,6 +138,7 @@ def _rounded_down(thresholds: Floats) -> NDArray[np.float32]:
 
 class RandomForest(EncodedLearner):
     title = "Random forest"
+    weka_name = "RandomForest"
     libraries = ("sklearn.tree",)
     kind: Literal["forest"] = "forest"
     trees: int = setting(

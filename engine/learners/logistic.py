@@ -49,6 +49,7 @@ class Logistic(EncodedLearner):
     """Logistic regression with a ridge penalty, by L-BFGS."""
 
     title = "Logistic regression"
+    weka_name = "Logistic"
     libraries = ("sklearn.linear_model",)
     kind: Literal["logistic"] = "logistic"
     c: float = setting(

@@ -37,6 +37,7 @@ class Majority(Learner):
     """Always answers the training rows' heaviest class, as Weka's ZeroR does."""
 
     title = "Majority class"
+    weka_name = "ZeroR"
     own_tags = Tags(sparse=True)
 
     kind: Literal["majority"] = "majority"

@@ -71,6 +71,7 @@ class NeighboursModel(Fitted):
 
 class NearestNeighbours(EncodedLearner):
     title = "k-nearest neighbours"
+    weka_name = "IBk"
     libraries = LIBRARIES
     kind: Literal["knn"] = "knn"
     k: int = setting(

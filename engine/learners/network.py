@@ -60,6 +60,7 @@ class NetworkModel(Fitted):
 
 class NeuralNetwork(EncodedLearner):
     title = "Neural network"
+    weka_name = "MultilayerPerceptron"
     libraries = ("sklearn.neural_network",)
     kind: Literal["ann"] = "ann"
     hidden_units: int | None = setting(

@@ -71,6 +71,7 @@ class SvmModel(Fitted):
 
 class Svm(EncodedLearner):
     title = "Support vector machine"
+    weka_name = "SMO"
     libraries = ("sklearn.svm",)
     kind: Literal["svm"] = "svm"
     kernel: Shape = setting(

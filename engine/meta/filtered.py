@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 
+from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
+from fitbench.engine.data.splits import stratified_sample
 from fitbench.engine.filters.base import FittedFilter, apply_all, fit_in_turn
 from fitbench.engine.filters.catalogue import Filters
 from fitbench.engine.learners.base import Context
 from fitbench.engine.learners.model import Model
 from fitbench.engine.meta.wrapper import Wrapper, WrapperModel
 from fitbench.engine.metrics.predictions import Prediction
+
+_JUDGED_ROWS = 500
 
 
 @stored("filtered-model")
@@ -27,6 +31,15 @@ class Filtered(Wrapper):
     """Fits the filters, in order, and then the base learner on what they leave."""
 
     filters: Filters
+
+    def refusal(self, sample: Sample) -> str:
+        """Judged on some of the rows, since fitting the filters on all could take long."""
+        rows = sample.take(stratified_sample(sample.classes, _JUDGED_ROWS, 0))
+        try:
+            table, _ = fit_in_turn(self.filters, rows.as_table())
+        except InputError:
+            return ""  # all the rows may yet suit the filters
+        return self.base.refusal(Sample.of(table))
 
     def fit(self, sample: Sample, context: Context) -> Model:
         table, fitted = fit_in_turn(self.filters, sample.as_table())

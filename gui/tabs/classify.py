@@ -6,9 +6,9 @@ from fitbench.engine.result import Result
 from fitbench.gui.state import State
 from fitbench.gui.views.base import RunView
 from fitbench.gui.views.headline import Headline
+from fitbench.gui.views.model import ModelView, view_of
 from fitbench.gui.views.recipe.view import RecipeView
 from fitbench.gui.views.report import ReportView
-from fitbench.gui.views.tree.view import TreeView
 from fitbench.gui.widgets.basic import column, row, split
 
 
@@ -21,9 +21,9 @@ class ClassifyTab(QWidget):
 class _Outcome(RunView):
     def __init__(self, state: State) -> None:
         super().__init__(state, "The accuracy, the model and the report appear")
-        self._tree = TreeView(state)
-        cards = split((self._tree, 11), (ReportView(state), 9), vertical=True)
+        self._model = ModelView(state)
+        cards = split((self._model, 11), (ReportView(state), 9), vertical=True)
         self.body.setLayout(column(Headline(state), (cards, 1)))
 
     def show_run(self, result: Result) -> None:
-        self._tree.setVisible(result.tree is not None)
+        self._model.setVisible(view_of(result) is not None)

@@ -12,7 +12,7 @@ from tables import table_of
 from fitbench.datasets import dataset
 from fitbench.engine.data import evaluation_methods as methods
 from fitbench.engine.data.files import read_table
-from fitbench.engine.learners.bayes import NaiveBayes
+from fitbench.engine.learners.bayes.naive import NaiveBayes
 from fitbench.engine.metrics import measures
 from fitbench.engine.metrics.costs import Costs
 from fitbench.engine.metrics.predictions import UNCLASSIFIED

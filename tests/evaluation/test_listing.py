@@ -10,7 +10,7 @@ from results import random_result
 from tables import table_of
 
 from fitbench.engine.data.evaluation_methods import CrossValidation, PercentageSplit
-from fitbench.engine.learners.bayes import NaiveBayes
+from fitbench.engine.learners.bayes.naive import NaiveBayes
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports import predictions
 from fitbench.engine.runner import run

@@ -69,10 +69,6 @@ def accuracy(learner, training, tested):
     return np.mean(predicted(learner, training, tested).decisions == tested.classes)
 
 
-def test_the_learners_come_in_the_order_of_the_command_line():
-    assert " ".join(LEARNERS) == "tree svm ann logistic naive-bayes knn forest majority"
-
-
 @every_learner
 def test_settings_can_be_shown_and_stored(learner):
     assert learner.title and len(learner.name) <= 20

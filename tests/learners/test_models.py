@@ -12,7 +12,7 @@ from tables import fit, table_of
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.learners import margins
-from fitbench.engine.learners.bayes import NaiveBayes
+from fitbench.engine.learners.bayes.naive import NaiveBayes
 from fitbench.engine.learners.forest import RandomForest
 from fitbench.engine.learners.logistic import Logistic
 from fitbench.engine.learners.neighbours import NearestNeighbours

@@ -42,6 +42,7 @@ class DecisionTree(Learner):
     """Quinlan's C4.5 as Weka's J48 grows it, with six other ways to prune."""
 
     title = "Decision tree"
+    weka_name = "J48"
     kind: Literal["tree"] = "tree"
     pruning: PruningMethod = setting(
         "post", "Pruning", "How the tree is kept from fitting noise.", choices=METHODS

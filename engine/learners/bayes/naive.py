@@ -59,6 +59,7 @@ class BayesModel(Fitted):
 
 class NaiveBayes(EncodedLearner):
     title = "Naive Bayes"
+    weka_name = "NaiveBayes"
     kind: Literal["naive-bayes"] = "naive-bayes"
     smoothing: float = setting(
         1.0,

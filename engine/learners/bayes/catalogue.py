@@ -1,0 +1,6 @@
+"""The Bayesian learners on offer."""
+
+from fitbench.engine.learners.base import Learner
+from fitbench.engine.learners.bayes.naive import NaiveBayes
+
+OFFERED: tuple[type[Learner], ...] = (NaiveBayes,)

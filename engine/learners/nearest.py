@@ -1,0 +1,6 @@
+"""The learners on offer that go by the nearest training rows."""
+
+from fitbench.engine.learners.base import Learner
+from fitbench.engine.learners.neighbours import NearestNeighbours
+
+OFFERED: tuple[type[Learner], ...] = (NearestNeighbours,)

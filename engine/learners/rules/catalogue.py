@@ -1,0 +1,5 @@
+"""The rule learners on offer."""
+
+from fitbench.engine.learners.base import Learner
+
+OFFERED: tuple[type[Learner], ...] = ()

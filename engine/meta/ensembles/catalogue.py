@@ -1,0 +1,5 @@
+"""The ensembles on offer."""
+
+from fitbench.engine.learners.base import Learner
+
+OFFERED: tuple[type[Learner], ...] = ()
