@@ -36,18 +36,22 @@ def answers_to(
     error: InputError, options: ReadOptions, retry: Callable[[ReadOptions], object]
 ) -> list[Offer]:
     """A button for each way of reading an ambiguous value."""
-    choices = error.choices if isinstance(error, Ambiguous) else {}
+    if not isinstance(error, Ambiguous):
+        return []
     return [
-        (meaning, partial(retry, options.changed(**{error.args[0]: key})))
-        for key, meaning in choices.items()
+        (meaning, partial(retry, options.changed(**{error.key: key})))
+        for key, meaning in error.choices.items()
     ]
 
 
 def options_of(table: Table) -> ReadOptions:
+    """The options that a table's file was read with."""
     return ReadOptions(**json.loads(table.reading.options))
 
 
 class ImportDialog(Dialog):
+    """Import options beside a preview. Once accepted, `table` is the file as `options` read it."""
+
     def __init__(self, parent: QWidget, tasks: Tasks, path: Path, options: ReadOptions) -> None:
         super().__init__(parent, f"Import options for {path.name}", "Open")
         self._tasks, self._path, self.options = tasks, path, options
@@ -107,6 +111,6 @@ class ImportDialog(Dialog):
     def _choose_type(self, index: int) -> None:
         name = self._column.currentText()
         types = {key: kind for key, kind in self.options.types.items() if key != name}
-        self._read(
-            self.options.changed(types=types | ({name: [*Kind][index - 1]} if index else {}))
-        )
+        if index:
+            types[name] = list(Kind)[index - 1]
+        self._read(self.options.changed(types=types))

@@ -58,6 +58,36 @@ def test_spellings_of_the_plain_file(name, has_note):
         ("short-row.csv", (3, 3), "outcome", ["home", "?", "stay"], "line 3"),
         ("missing-words.csv", (6, 3), "smoker", ["Yes", "Yes", "no", "no", "None", "no"], "line 6"),
         ("na-as-label.csv", (3, 3), "region", ["EU", "NA", "AS"], "“NA” is a label"),
+        ("three-row-header.tab", (5, 3), "adopted", ["yes", "no", "yes", "no", "yes"], "header"),
+        (
+            "survey-two-rows.csv",
+            (4, 4),
+            "Do you own a helmet?",
+            ["Yes", "Yes", "No", "No"],
+            "header",
+        ),
+        ("merged-class.xlsx", (6, 3), "bird", ["wren"] * 3 + ["finch"] * 3, "merged"),
+        ("doubled-tab.txt", (6, 3), "column 3", ["1", "2"] * 3, "lined up"),
+        ("spaces-then-tab.txt", (4, 3), "column 2", ["3.1", "4.4", "2.8", "4.9"], "lined up"),
+        ("word-in-first-row.csv", (6, 3), "lead", None, "numeric but for “ND”"),
+        ("french-excel.csv", (6, 4), "état", ["guéri", "décédé"] * 3, "Windows-1252"),
+        ("bare-quotes.tsv", (5, 3), "item", ['"Wee pot', "lid", 'tray 9"', "cup", "jug"], ""),
+        ("summary-rows.xlsx", (5, 4), "runner", list("abcde"), "“Mean”, “SD”"),
+        ("staff.dta", (4, 3), "band", ["low", "high"] * 2, ""),
+        ("records.json", (3, 2), "mass", ["1.5", "2.5", "3.5"], ""),
+        ("keel.dat", (4, 3), "Class", ["negative", "positive", "negative", "negative"], ""),
+        ("full-stops.csv", (6, 3), "band", ["low", "high"] * 3, "full stop"),
+        ("clock-times.csv", (5, 3), "arrived", ["485", "580", "475", "795", "500"], "minutes"),
+        ("r-subset.txt", (4, 4), "dose", ["2.5", "3.5", "1.5", "2"], "left out"),
+        ("uncalculated.xlsx", (20, 3), "bmi", ["?"] * 20, "“bmi” have no stored results"),
+        ("genotypes-and-unknown.csv", (20, 3), "g", ["AA", "Aa", "aa", "unknown"] * 5, ""),
+        (
+            "two-digit-years.csv",
+            (8, 3),
+            "born",
+            [f"{1940 + 2 * n}-04-{13 + n}" for n in range(8)],
+            "century",
+        ),
     ],
 )
 def test_each_file_gives_its_result(name, shape, column, expected, note):
@@ -65,6 +95,11 @@ def test_each_file_gives_its_result(name, shape, column, expected, note):
     assert table.values.shape == shape
     assert column is None or cells(table, column) == (expected or cells(table, column))
     assert note in " ".join(table.notes) if note else not table.notes
+
+
+def test_percentages_are_the_same_in_a_workbook_and_in_csv():
+    workbook, text = (read_table(FOLDER / f"percent.{suffix}") for suffix in ("xlsx", "csv"))
+    assert workbook.values.tolist() == text.values.tolist()
 
 
 def test_quotes_sparse_rows_strings_and_times():

@@ -8,6 +8,7 @@ MAX_ATTRIBUTES = 20_000
 
 
 def check_bytes(size: int) -> None:
+    """Refuse a file of this size, once unpacked, if it is too large."""
     if size > MAX_BYTES:
         raise InputError(
             f"It is over the limit of {MAX_BYTES / 1024**3:g} GB. Open a sample of its rows."
@@ -15,6 +16,7 @@ def check_bytes(size: int) -> None:
 
 
 def check_shape(rows: int, attributes: int) -> None:
+    """Refuse a table of this shape if it is too wide or has too many cells."""
     if attributes > MAX_ATTRIBUTES:
         raise InputError(
             f"It has more than the limit of {MAX_ATTRIBUTES:,} attributes. Remove some first."

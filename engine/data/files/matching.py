@@ -12,11 +12,23 @@ from fitbench.engine.data.table import Attribute, Kind, Table
 
 
 def positions(names: Sequence[str], among: Sequence[str]) -> list[int | None]:
-    """Each name's place: the same spelling, or else the only one that differs in case or spaces."""
-    exact, loose = {name: at for at, name in enumerate(among)}, dict[str, int | None]()
-    for at, name in enumerate(among):
-        loose[folded(name)] = None if folded(name) in loose else at
-    return [exact.get(name, loose.get(folded(name))) for name in names]
+    """Each name's place: the same spelling, or else the only one that is nearly the same.
+
+    Such a one differs in case or spaces or, failing that, in a final full stop too.
+    """
+    exact = {name: at for at, name in enumerate(among)}
+    places = [exact.get(name) for name in names]
+    for simplified in folded, lambda name: folded(name).removesuffix("."):
+        if None not in places:
+            break
+        loose: dict[str, int | None] = {}
+        for at, key in enumerate(map(simplified, among)):
+            loose[key] = None if key in loose else at
+        places = [
+            loose.get(simplified(name)) if place is None else place
+            for name, place in zip(names, places, strict=True)
+        ]
+    return places
 
 
 def relabelled(column: Floats, source: Attribute, target: Attribute) -> tuple[Floats, list[str]]:
@@ -30,25 +42,32 @@ def relabelled(column: Floats, source: Attribute, target: Attribute) -> tuple[Fl
 
 def matched(new: Table, training: Table, needed: Collection[str], class_name: str) -> Table:
     """The training file's attributes, and then the new file's other columns."""
-    names, own = ([each.name for each in table.attributes] for table in (training, new))
+    names = [each.name for each in training.attributes]
+    own = [each.name for each in new.attributes]
     places = positions(names, own)
     others = sorted(set(range(len(own))) - set(places))
     extra = [own[at] for at in others]
-    if lacking := [n for n, at in zip(names, places, strict=True) if at is None and n in needed]:
+    lacking = [n for n, at in zip(names, places, strict=True) if at is None and n in needed]
+    if lacking:
         instead = f" It has {listed(extra)} instead." if extra else ""
         raise InputError(f"{new.name} lacks {listed(lacking)}, which {training.name} has.{instead}")
     notes = [f"Not used, as {training.name} has no such column: {listed(extra)}."] if extra else []
     values = np.full((len(new), len(names) + len(others)), np.nan, order="F")
     attributes = list(training.attributes)
     for index, (wanted, place) in enumerate(zip(training.attributes, places, strict=True)):
-        if place is None or np.isnan(column := new.values[:, place]).all():
+        if place is None or np.isnan(new.values[:, place]).all():
             continue
-        given = new.attributes[place]
+        given, column = new.attributes[place], new.values[:, place]
         if wanted.is_nominal and wanted.name in needed:
             column, unknown = relabelled(column, given, wanted)
             difference = f"{quoted(wanted.name)} has {listed(unknown)} in {new.name}"
             if unknown and wanted.name == class_name:
                 raise InputError(f"{difference}, but only {listed(wanted.labels)} in training.")
+            stopped = [x for x in given.labels if x.endswith(".") and x[:-1] in wanted.labels]
+            if set(stopped) - set(wanted.labels):
+                notes.append(
+                    f"In {quoted(wanted.name)}, read {listed(stopped)} without the full stop."
+                )
             if unknown:
                 notes.append(f"{difference}, unknown in training and so read as missing.")
         elif (

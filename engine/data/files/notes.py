@@ -7,10 +7,12 @@ MAX_NOTES = 200
 
 
 def quoted(text: str) -> str:
+    """A user's text in quotes, cut short if it is long."""
     return f"“{text[:60]}…”" if len(text) > 60 else f"“{text}”"
 
 
 def listed(texts: Sequence[str], most: int = 8) -> str:
+    """The first texts in quotes, and how many more there are."""
     return _some([quoted(text) for text in texts[:most]], len(texts))
 
 
@@ -19,6 +21,8 @@ def _some(first: list[str], count: int) -> str:
 
 
 class Notes:
+    """Collects the notes on a file while it is read."""
+
     def __init__(self) -> None:
         self._lines: dict[str, list[int]] = {}
 
@@ -26,7 +30,13 @@ class Notes:
         """The same text on many lines makes one note."""
         self._lines.setdefault(text, []).extend(lines)
 
+    def extend(self, other: "Notes") -> None:
+        """Add all the notes of another collection."""
+        for text, lines in other._lines.items():
+            self.add(text, lines)
+
     def sentences(self) -> tuple[str, ...]:
+        """The notes as users read them, in the order in which they were first made."""
         said = [text + _where(sorted(set(lines))) + "." for text, lines in self._lines.items()]
         if len(said) > MAX_NOTES:
             said[MAX_NOTES:] = [f"There are {len(said) - MAX_NOTES:,} more notes like these."]

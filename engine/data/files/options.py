@@ -54,7 +54,7 @@ class ReadOptions(Settings):
     labels: Literal["merge", "exact"] = setting(
         "merge",
         "Yes and yes",
-        "Whether labels that differ only in case or outer spaces are one label.",
+        "Whether labels that differ only in case, spaces or a final full stop are one label.",
         choices={"merge": "are one label", "exact": "are two labels"},
     )
     types: dict[str, Kind] = {}  # noqa: RUF012 (pydantic copies defaults)
@@ -62,11 +62,9 @@ class ReadOptions(Settings):
     @field_validator("separator", "decimal", "date_order", mode="before")
     @classmethod
     def _by_name(cls, value: Any) -> Any:
-        return (
-            _NAMED.get(value.lower(), value.lower() if len(value) > 1 else value)
-            if isinstance(value, str)
-            else value
-        )
+        if not isinstance(value, str) or len(value) == 1:
+            return value
+        return _NAMED.get(value.lower(), value.lower())
 
     @field_validator("separator")
     @classmethod
@@ -77,6 +75,7 @@ class ReadOptions(Settings):
 
     @property
     def overruled(self) -> dict[str, Any]:
+        """The options that are set, as plain values."""
         return self.model_dump(mode="json", exclude_defaults=True)
 
 

@@ -6,22 +6,21 @@ import zlib
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
+from zipfile import BadZipFile
 
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.progress import Progress, silent
 from fitbench.engine.data.files.arff.reading import read_arff
+from fitbench.engine.data.files.formats import JSON_SUFFIXES, Contents, Format, unpacked
 from fitbench.engine.data.files.matching import matched
-from fitbench.engine.data.files.notes import Notes
 from fitbench.engine.data.files.options import Ambiguous, ReadOptions
+from fitbench.engine.data.files.request import ReadRequest
 from fitbench.engine.data.files.roles import grouped, without_synthetic_rows
-from fitbench.engine.data.files.stated_roles import StatedRoles
-from fitbench.engine.data.files.text import as_utf8, read_bytes
+from fitbench.engine.data.files.text import as_utf8
 from fitbench.engine.data.table import Table
 
-PROJECT_SUFFIX = ".fitbench"
-WORKBOOKS = ".xlsx", ".xlsm"
-SUFFIXES = ".arff", ".arff.gz", ".csv", ".csv.gz", ".tsv", ".txt", ".data", *WORKBOOKS
 _ARFF_START = re.compile(rb"(?:\s|%[^\n]*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
+_JSON_START = re.compile(rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
 
 
 def read_table(
@@ -30,59 +29,57 @@ def read_table(
     progress: Progress = silent,
     like: Table | None = None,
 ) -> Table:
-    """Columns that `like` has too are given its types and spellings."""
-    written, path, options, notes = str(path), Path(path), options or ReadOptions(), Notes()
-    roles = StatedRoles()
+    """The table in a data file. Columns that `like` has too are given its types and spellings."""
+    file = Path(path)
+    request = ReadRequest(
+        file, options or ReadOptions(), like, lambda done: progress(f"Reading {file.name}", done)
+    )
     try:
-        table = _read(path, options, roles, notes, progress, like)
+        request.advance(0)
+        table = _read(unpacked(file, progress), request)
     except Ambiguous:
         raise
     except InputError as error:
-        raise InputError(f"Cannot open {path.name}. {error}") from None
-    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"Cannot open {file.name}. {error}") from None
+    except (OSError, EOFError, zlib.error, BadZipFile, NotImplementedError) as error:
         reason = getattr(error, "strerror", None) or "it is damaged"
-        raise InputError(f"Cannot read {path}: {reason}.") from None
-    reading = replace(table.reading, path=written, options=json.dumps(options.overruled))
+        raise InputError(f"Cannot read {file}: {reason}.") from None
+    roles, notes = request.roles, request.notes
     table = roles.applied_to(without_synthetic_rows(table, notes), notes)
+    reading = replace(table.reading, path=str(path), options=json.dumps(request.options.overruled))
     table = replace(table, notes=notes.sentences(), reading=reading)
     if table.group_index is not None or roles.is_ungrouped:
         return table
     return grouped(table)
 
 
-def _read(
-    path: Path,
-    options: ReadOptions,
-    roles: StatedRoles,
-    notes: Notes,
-    progress: Progress,
-    like: Table | None,
-) -> Table:
-    def advance(share: float) -> None:
-        progress(f"Reading {path.name}", share)
+def _read(contents: Contents, request: ReadRequest) -> Table:
+    name, data, options = contents.name.stem, contents.data, request.options
+    if contents.format is Format.TEXT:
+        data = as_utf8(data, options.encoding, request.notes)
+        if not data or data.isspace():
+            raise InputError("It is empty.")
+        if contents.suffix == ".arff" or _ARFF_START.match(data):
+            if request.like is None and options.overruled.keys() - {"encoding"}:
+                request.notes.add(
+                    "An ARFF file declares its own layout and types, so only the encoding applies"
+                )
+            return read_arff(name, data, request.roles, request.notes, request.advance)
 
-    advance(0)
-    inner = Path(re.sub(r"(?i)\.gz$", "", path.name))
-    if inner.suffix.lower() in WORKBOOKS:
-        from fitbench.engine.data.files.sheets import read_workbook
+    from fitbench.engine.data.files import sheets  # late, as it loads Arrow
 
-        return read_workbook(path, options, notes, advance, like)
-    if inner.suffix.lower() in (".xls", ".ods", PROJECT_SUFFIX):
-        raise InputError(
-            "It is not a data file that Fitbench reads. Save its table as .xlsx or .csv."
-        )
-    data = as_utf8(read_bytes(path, progress), options.encoding, notes)
-    if not data or data.isspace():
-        raise InputError("It is empty.")
-    if inner.suffix.lower() == ".arff" or _ARFF_START.match(data):
-        if like is None and options.overruled.keys() - {"encoding"}:
-            notes.add(
-                "An ARFF file declares its own layout and types, so only the encoding applies"
-            )
-        return read_arff(inner.stem, data, roles, notes, advance)
-    from fitbench.engine.data.files.sheets import read_delimited
-
-    return read_delimited(inner.stem, data, options, notes, advance, like)
+    if contents.format is Format.WORKBOOK:
+        sheet = sheets.workbook_sheet(data, request)
+    elif contents.format is Format.PARQUET:
+        sheet = sheets.parquet_sheet(data, request)
+    elif contents.format is not Format.TEXT:
+        sheet = sheets.statistics_sheet(data, contents.format, request)
+    elif contents.suffix in JSON_SUFFIXES or _JSON_START.match(data):
+        sheet = sheets.json_sheet(data, request)
+    else:
+        sheet = sheets.delimited_sheet(data, request)
+    del contents, data  # the cells are a copy, so this frees as much memory as the file's size
+    return sheets.table_of(name, sheet, request)
 
 
 def read_like(

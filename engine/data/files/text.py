@@ -1,59 +1,42 @@
-"""From a file to its text."""
+"""From a file's bytes to its text."""
 
 import codecs
-import gzip
 import re
-from collections import deque
-from pathlib import Path
 
 import numpy as np
 
 from fitbench.engine.core.errors import InputError
-from fitbench.engine.core.progress import Progress
-from fitbench.engine.data.files import limits
 from fitbench.engine.data.files.notes import Notes, quoted
 
 _CHUNK = 1 << 20
-
-
-def read_bytes(path: Path, progress: Progress) -> bytes:
-    limits.check_bytes(path.stat().st_size)
-    if path.suffix.lower() != ".gz":
-        return path.read_bytes()
-    with gzip.open(path) as packed:
-        size = 0  # measured first, so that too large a file is refused without being kept
-        while chunk := packed.read(_CHUNK):
-            progress(f"Unpacking {path.name}", 0)
-            limits.check_bytes(size := size + len(chunk))
-        packed.seek(0)
-        return packed.read(size)
+_UNICODE = "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"
+_CODE_PAGES = {f"cp{number}": f"Windows-{number}" for number in (874, *range(1250, 1259))}
+_CODE_PAGES |= {"cp932": "Shift JIS", "gb18030": "GB 18030", "cp949": "Korean", "big5hkscs": "Big5"}
 
 
 def as_utf8(data: bytes, encoding: str | None, notes: Notes) -> bytes:
     """The text as UTF-8 with plain line ends, which is what the parsers take."""
-    if encoding or not _is_utf8(data):
-        data = _decoded(data, encoding, notes).encode()
+    if not data:
+        return data
+    codec = encoding or _detected_encoding(data)
+    if encoding or codec not in ("ascii", "utf-8"):
+        try:
+            text = data.decode(codec)
+            data = text.encode()
+        except (LookupError, ValueError):
+            raise InputError(f"It is not {quoted(codec)} text. Name another encoding.") from None
+        if not encoding and codec in _CODE_PAGES:
+            _note_sample_word(text, _CODE_PAGES[codec], notes)
     data = data.removeprefix(codecs.BOM_UTF8)
     if b"\0" in data:
         raise InputError("It is not text. If it should be, name its encoding, such as utf-16-le.")
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
-
-
-def _is_utf8(data: bytes) -> bool:
-    """Piece by piece, as one long call would hold up the window."""
-    try:
-        deque(
-            codecs.iterdecode(
-                (data[at : at + _CHUNK] for at in range(0, len(data), _CHUNK)), "utf-8"
-            ),
-            0,
-        )
-    except UnicodeDecodeError:
-        return False
-    return True
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data
 
 
 def count_lines(data: bytes, start: int = 0) -> int:
+    """The line ends from `start` on. Piece by piece, as one long call would hold up the window."""
     codes = np.frombuffer(data, np.uint8)
     return sum(
         int(np.count_nonzero(codes[at : at + _CHUNK] == ord("\n")))
@@ -61,25 +44,28 @@ def count_lines(data: bytes, start: int = 0) -> int:
     )
 
 
-def _decoded(data: bytes, encoding: str | None, notes: Notes) -> str:
-    if encoding:
-        try:
-            return data.decode(encoding)
-        except (LookupError, ValueError):
-            raise InputError(f"It is not {quoted(encoding)} text. Name another encoding.") from None
-    from charset_normalizer import from_bytes
+def _detected_encoding(data: bytes) -> str:
+    import chardet
 
-    found = from_bytes(data, cp_isolation=["utf_16", "cp1252"]).best()
-    if found is None:
+    examined = _CHUNK // 8 if data.isascii() else len(data)  # more of the same would show nothing
+    found = chardet.detect(
+        data, max_bytes=examined, include_encodings=[*_UNICODE, *_CODE_PAGES], compat_names=False
+    )
+    if found["encoding"] is None:
+        kind = (found["mime_type"] or "").replace("application/octet-stream", "")
         raise InputError(
-            "It is not UTF-8, UTF-16 or Western text. Name its encoding, such as cp1252."
+            f"It is {kind or 'binary data'}, a format that Fitbench does not read. "
+            "Export its table as .csv or .xlsx."
         )
-    text = str(found)
-    if found.encoding == "cp1252" and (accent := re.search(r"[^\0-\x7f]", text)):
+    return found["encoding"]
+
+
+def _note_sample_word(text: str, code_page: str, notes: Notes) -> None:
+    accent = re.search(r"[^\0-\x7f]", text)
+    if accent:
         around = text[max(accent.start() - 20, 0) : accent.end() + 20]
         word = re.findall(r"\w*[^\0-\x7f]\w*", around)[0]
         notes.add(
-            f"Read as Windows-1252 text. If {quoted(word)} looks wrong, name another encoding",
+            f"Read as {code_page} text. If {quoted(word)} looks wrong, name another encoding",
             [text.count("\n", 0, accent.start()) + 1],
         )
-    return text

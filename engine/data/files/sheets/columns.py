@@ -1,19 +1,26 @@
-"""What a column of text is: numbers, dates, labels, or something only to be shown."""
+"""What a column of cells is: numbers, dates, times, labels, or something only to be shown."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fitbench.engine.core.arrays import Floats, Ints, are_whole
+from fitbench.engine.core.arrays import Floats, Ints, Mask, are_whole
 from fitbench.engine.data.files.notes import Notes, listed, quoted
-from fitbench.engine.data.files.options import DATE_ORDERS, Ambiguous, ReadOptions
 from fitbench.engine.data.files.roles import counts_rows, looks_like_id
-from fitbench.engine.data.files.sheets import labels
-from fitbench.engine.data.files.sheets.layout import Sheet
+from fitbench.engine.data.files.sheets.cells import (
+    DistinctCells,
+    PlainNumbers,
+    is_among,
+    plain_numbers,
+)
+from fitbench.engine.data.files.sheets.conventions import Conventions
+from fitbench.engine.data.files.sheets.labels import coded_labels, has_na_as_code, words_in
+from fitbench.engine.data.files.sheets.scales import in_one_century, with_percentages
+from fitbench.engine.data.files.sheets.sheet import Sheet
 from fitbench.engine.data.files.sheets.spellings import Spelling, best_spellings
+from fitbench.engine.data.files.sheets.times import CLOCK, STOPWATCH, time_spelling
 from fitbench.engine.data.table import Attribute, Kind
 
 Column = tuple[Attribute, Floats]
@@ -21,176 +28,190 @@ Column = tuple[Attribute, Floats]
 FEW_LABELS = 20
 _CODE = r"^0\d+$|^\d{16,}$"  # zero-padded, or too long to be held exactly
 _WAY_BACK = "is left out of learning; tick it in Preprocess to use it"
+_USUAL_MISSING = "", "?", "NA", "N/A", "n/a", "#N/A", "NULL", "null"
 
 
-class Interpreter:
+class ColumnReader:
+    """Types one column of a sheet. `place` is that of the same column in the training table."""
+
     def __init__(
-        self, sheet: Sheet, options: ReadOptions, notes: Notes, inherited: dict[str, str]
+        self, sheet: Sheet, index: int, conventions: Conventions, place: int | None
     ) -> None:
-        self._sheet, self._options, self._notes, self._inherited = sheet, options, notes, inherited
-        self._never_missing = labels.words_in(options.not_missing)
-        self._missing = (labels.MISSING | labels.words_in(options.missing)) - self._never_missing
-        self._missing_numbers = [
-            float(x) for x in self._missing if re.fullmatch(r"-?\d+(\.\d+)?", x)
-        ]
-        self._proven: set[str] = set()  # spellings that some column allows no doubt about
-        self.spellings: dict[str, str] = {}
+        self.notes = Notes()
+        self._name, self._column = sheet.names[index], sheet.columns[index]
+        self._lines, self._conventions = sheet.lines, conventions
+        self._is_class = False
+        self._model: Attribute | None = None  # the training table's attribute
+        self._trained = np.empty(0)  # and its values
+        self._kind = sheet.kinds.get(self._name)
+        if conventions.like is not None and place is not None:
+            self._model = conventions.like.attributes[place]
+            self._trained = conventions.like.values[:, place]
+            self._kind = self._model.kind
+        self._kind = conventions.options.types.get(self._name, self._kind)
+        self._key = self._model.name if self._model else self._name  # among the spellings
 
-    def read(self, index: int, model: Attribute | None, may_wait: bool) -> Column | None:
-        """`model` is the training file's attribute. None if it waits for the other columns."""
-        name, written = self._sheet.names[index], self._sheet.columns[index].combine_chunks()
-        kind = self._options.types.get(name) or (model.kind if model else None)
-        is_class = index == len(self._sheet.names) - 1
-        texts = pc.utf8_trim_whitespace(written)
-        if is_class and not kind and self._among(texts, {"none", "nil"} - self._missing).any():
-            kind = Kind.NOMINAL if len(pc.unique(texts)) <= FEW_LABELS else None  # 1, 2 or none
-        if kind not in (Kind.NOMINAL, Kind.TEXT):
-            absent = self._among(texts, self._missing | labels.NO_NUMBER - self._never_missing)
-            rows = np.flatnonzero(~absent)
-            given = texts if len(rows) == len(texts) else texts.take(rows)
-            found = best_spellings(given, kind)
-            if len(found) > 1 and may_wait:
-                return None
-            if not len(rows) and (kind or self._among(texts, self._missing).all()):
-                return Attribute(name, kind or Kind.NUMERIC), np.full(len(texts), np.nan)
-            if kind and not found:
-                found = [Spelling(kind, "", np.full(len(rows), np.nan))]
-            if found and (kind or 2 * found[0].fitting > len(rows)):
-                kind = self._kind_of_figures(name, given, rows, found[0], kind, is_class)
-                if kind is found[0].kind:
-                    values = np.full(len(texts), np.nan)
-                    values[rows] = self._chosen(model.name if model else name, given, found).values
-                    values[np.isinf(values) | np.isin(values, self._missing_numbers)] = np.nan
-                    self._note_percentages(name, given)
-                    self._note_missing(name, texts, np.isnan(values))
-                    return self._with_role(Attribute(name, kind), values, is_class, model)
-        return self._words(name, written, texts, kind, is_class, model)
+    def parse(self) -> PlainNumbers | DistinctCells:
+        """The slow part of reading, which is safe in any thread."""
+        if self._kind in (None, Kind.NUMERIC):
+            missing = self._conventions.missing_among_numbers
+            numbers = plain_numbers(
+                self._column, [x for x in _USUAL_MISSING if x.lower() in missing]
+            )
+            if numbers is not None and not np.isnan(numbers.values).all():
+                return numbers
+        return DistinctCells.of(self._column)
 
-    @staticmethod
-    def _among(texts: pa.Array, words: set[str]) -> np.ndarray:
-        found = pc.is_in(pc.ascii_lower(texts), pa.array(words, pa.string()))
-        return found.to_numpy(zero_copy_only=False)
+    def read(self, cells: PlainNumbers | DistinctCells, is_class: bool = False) -> Column:
+        """The attribute and its values. A class is more readily taken to hold labels."""
+        self.notes, self._is_class = Notes(), is_class
+        if isinstance(cells, PlainNumbers):
+            self._conventions.prove(self._key, Kind.NUMERIC, cells.decimal, self.notes)
+            return self._quantity(Kind.NUMERIC, cells.values, pa.array([], pa.string()))
+        kind = self._kind
+        has_none = cells.among({"none", "nil"} - self._conventions.missing).any()
+        if is_class and not kind and has_none and len(cells.texts) <= FEW_LABELS:
+            kind = Kind.NOMINAL  # as in 1, 2 or none
+        if kind in (Kind.NOMINAL, Kind.TEXT):
+            return self._words(cells, kind)
+        return self._figures(cells, kind)
+
+    def _figures(self, cells: DistinctCells, kind: Kind | None) -> Column:
+        """Numbers, dates or times if most cells are such, and otherwise words."""
+        given = np.flatnonzero(~cells.among(self._conventions.missing_among_numbers))
+        if not len(given) and (kind or cells.among(self._conventions.missing).all()):
+            return Attribute(self._name, kind or Kind.NUMERIC), np.full(len(cells.codes), np.nan)
+        texts, counts = cells.texts.take(given), cells.counts[given]
+        found = self._spellings(texts, counts, kind)
+        if not kind and (not found or 2 * found[0].rows_read(counts) <= counts.sum()):
+            return self._words(cells, None)
+        kind = self._kind_of_figures(cells, given, found[0], kind)
+        if kind is not found[0].kind:
+            return self._words(cells, kind)
+        if found[0].key in (CLOCK, STOPWATCH):
+            numbers = self._minutes(texts, found[0])
+        else:
+            numbers = self._conventions.choose(self._key, texts, found, self.notes).values
+        if kind is Kind.DATE:
+            numbers = in_one_century(self._name, texts, numbers, self._trained, self.notes)
+        distinct = np.full(len(cells.texts), np.nan)
+        distinct[given] = numbers
+        return self._quantity(kind, distinct[cells.codes], cells.texts, cells.codes)
+
+    def _spellings(self, texts: pa.Array, counts: Ints, kind: Kind | None) -> list[Spelling]:
+        if kind is not Kind.DATE and not self._is_class:
+            inherited = [key for key in (CLOCK, STOPWATCH) if self._inherits(key)]
+            times = time_spelling(texts, *inherited)
+            if times and (inherited or times.rows_read(counts) >= 0.75 * counts.sum()):
+                return [times]
+        found = best_spellings(texts, counts, kind)
+        if kind and not found:
+            return [Spelling(kind, "", np.full(len(texts), np.nan))]
+        return found
+
+    def _inherits(self, key: str) -> bool:
+        return self._conventions.inherits(self._key, key)
+
+    def _minutes(self, texts: pa.Array, times: Spelling) -> Floats:
+        self._conventions.record(self._key, times.key)
+        first = int(np.argmax(~np.isnan(times.values)))
+        self.notes.add(
+            f"{quoted(self._name)} holds times, read as minutes: "
+            f"{quoted(texts[first].as_py())} is {times.values[first]:g}"
+        )
+        return times.values
 
     def _kind_of_figures(
-        self,
-        name: str,
-        texts: pa.Array,
-        rows: Ints,
-        read: Spelling,
-        kind: Kind | None,
-        is_class: bool,
+        self, cells: DistinctCells, given: Ints, read: Spelling, kind: Kind | None
     ) -> Kind:
         """For a column that is mostly numbers or dates."""
-        odd, insists = np.flatnonzero(np.isnan(read.values)), name in self._options.types
-        if len(odd) and not insists:
-            strays = pc.unique(texts.take(odd)).to_pylist()
-            is_scale = len(odd) > len(strays) and are_whole(read.values)
-            if not kind and (is_class or (is_scale and len(pc.unique(texts)) <= FEW_LABELS)):
+        name, strays = self._name, given[np.isnan(read.values)]
+        if len(strays) and name not in self._conventions.options.types:
+            strays_repeat = cells.counts[strays].sum() > len(strays)
+            is_scale = strays_repeat and are_whole(read.values) and len(given) <= FEW_LABELS
+            if not kind and (is_scale or (self._is_class and are_whole(read.values))):
                 return Kind.NOMINAL  # as in 2, 4, more
-            self._notes.add(
-                f"{quoted(name)} is {read.kind} but for {listed(strays, 3)}, so it is not "
+            self.notes.add(
+                f"{quoted(name)} is {read.kind} but for "
+                f"{listed(cells.texts.take(strays).to_pylist(), 3)}, so it is not "
                 "used until you correct that, or call it missing in the import options",
-                self._sheet.lines[rows[odd]].tolist(),
+                self._lines[np.isin(cells.codes, strays)].tolist(),
             )
             return Kind.TEXT
         is_whole = not kind and read.kind is Kind.NUMERIC and are_whole(read.values[:100])
-        if is_whole and pc.any(pc.match_substring_regex(texts, _CODE)).as_py():
-            if not is_class and not looks_like_id(name):
-                self._notes.add(f"{quoted(name)} holds codes, not quantities, so it {_WAY_BACK}")
-            return Kind.NOMINAL if is_class else Kind.TEXT
-        return read.kind
+        if not is_whole or not pc.any(pc.match_substring_regex(cells.texts, _CODE)).as_py():
+            return read.kind
+        if self._is_class:
+            return Kind.NOMINAL
+        if not looks_like_id(name):
+            self.notes.add(f"{quoted(name)} holds codes, not quantities, so it {_WAY_BACK}")
+        return Kind.TEXT
 
-    def _chosen(self, name: str, texts: pa.Array, found: list[Spelling]) -> Spelling:
-        by_key, is_date = {each.key: each for each in found}, found[0].kind is Kind.DATE
-        told = self._options.date_order if is_date else self._options.decimal
-        if len(found) == 1:
-            if told and found[0].key not in ("", told):
-                self._notes.add(
-                    f"{quoted(name)} can only be read by “{found[0].key}”, not “{told}”"
-                )
-            self._proven.add(found[0].key)
-            self.spellings[name] = found[0].key
-            return found[0]
-        row = int(np.argmax(np.ptp([each.values for each in found], axis=0) > 0))
-        example, proven = texts[row].as_py(), by_key.keys() & self._proven
-        guess = proven.pop() if len(proven) == 1 else None
-        if is_date and example.count(".") == 2:
-            guess = guess or "dmy"  # nobody writes the month first with points
-        usual = "." if not proven and "." in example and self._sheet.separator != ";" else None
-        key = next(
-            (k for k in (told, self._inherited.get(name), guess, usual) if k in by_key), None
-        )
-        meanings = {
-            k: Attribute(name, each.kind).text(each.values[row]) for k, each in by_key.items()
-        }
-        if key is None:
-            if is_date:
-                meanings = {k: f"{text} ({DATE_ORDERS[k]})" for k, text in meanings.items()}
-            question = f"{quoted(example)} in {quoted(name)} can be read in more than one way."
-            raise Ambiguous("date_order" if is_date else "decimal", meanings, question)
-        if key not in (told, usual) and meanings[key] != example:
-            self._notes.add(f"In {quoted(name)}, read {quoted(example)} as {meanings[key]}")
-        self.spellings[name] = key
-        return by_key[key]
-
-    def _words(
-        self,
-        name: str,
-        written: pa.Array,
-        texts: pa.Array,
-        kind: Kind | None,
-        is_class: bool,
-        model: Attribute | None,
+    def _quantity(
+        self, kind: Kind, values: Floats, texts: pa.Array, codes: Ints | None = None
     ) -> Column:
-        missing = self._missing - {label.lower() for label in (model.labels if model else ())}
-        may_be_label = not model and "na" not in labels.words_in(self._options.missing)
-        if may_be_label and labels.has_na_as_code(texts):
-            self._notes.add(f"In {quoted(name)}, “NA” is a label, like the other two-letter codes")
+        """Finish a column of numbers or dates. `codes` are the rows' places in `texts`."""
+        is_void = np.isinf(values)
+        for number in self._conventions.missing_numbers:
+            is_void |= values == number
+        if is_void.any():
+            values = np.where(is_void, np.nan, values)
+        has_sign = pc.match_substring(texts, "%").to_numpy(zero_copy_only=False)
+        if has_sign.any() or self._inherits("%"):
+            signed = np.zeros(len(values), bool) if codes is None else has_sign[codes]
+            values, are_fractions = with_percentages(
+                self._name, values, signed, self._trained, self._inherits("%"), self.notes
+            )
+            if are_fractions:
+                self._conventions.record(self._key, "%")
+        self._note_missing(np.isnan(values))
+        return self._with_role(Attribute(self._name, kind), values)
+
+    def _words(self, cells: DistinctCells, kind: Kind | None) -> Column:
+        name, model, options = self._name, self._model, self._conventions.options
+        known = model.labels if model else ()
+        missing = self._conventions.missing - {label.lower() for label in known}
+        if not model and "na" not in words_in(options.missing) and has_na_as_code(cells.texts):
+            self.notes.add(f"In {quoted(name)}, “NA” is a label, like the other two-letter codes")
             missing -= {"na"}
-        absent = self._among(texts, missing)
-        self._note_missing(name, texts, absent)
+        absent = cells.among(missing)
+        if absent.any():
+            self._note_missing(absent[cells.codes])
         if not kind:
-            distinct = len(pc.unique(texts))
-            is_free = distinct > max(FEW_LABELS, (~absent).sum() / 2) and not is_class
-            kind = Kind.TEXT if is_free else Kind.NOMINAL
-            if is_free and not looks_like_id(name):
-                self._notes.add(f"{quoted(name)} is mostly different texts, so it {_WAY_BACK}")
-        merge = (
-            self._options.labels == "merge"
-            and not model
-            and (kind is Kind.NOMINAL or looks_like_id(name))
+            distinct = len(pc.unique(cells.texts))
+            is_free = distinct > max(FEW_LABELS, cells.counts[~absent].sum() / 2)
+            kind = Kind.TEXT if is_free and not self._is_class else Kind.NOMINAL
+            if kind is Kind.TEXT and not looks_like_id(name):
+                self.notes.add(f"{quoted(name)} is mostly different texts, so it {_WAY_BACK}")
+        is_exact = options.labels == "exact"
+        merge = not is_exact and not model and (kind is Kind.NOMINAL or looks_like_id(name))
+        written = (cells.written if is_exact or merge else cells.texts).filter(~absent)
+        labels, codes = coded_labels(
+            name, written.to_pylist(), cells.counts[~absent], merge, self.notes
         )
-        cells = pc.if_else(
-            absent, None, written if self._options.labels == "exact" or merge else texts
-        )
-        found, codes = labels.coded_labels(name, cells, merge, self._notes)
-        attribute = Attribute(name, kind, found, in_use=kind is Kind.NOMINAL)
-        return self._with_role(attribute, codes, is_class, model)
+        distinct_codes = np.full(len(absent), np.nan)
+        distinct_codes[~absent] = codes
+        attribute = Attribute(name, kind, labels, in_use=kind is Kind.NOMINAL)
+        return self._with_role(attribute, distinct_codes[cells.codes])
 
-    def _with_role(
-        self, attribute: Attribute, values: Floats, is_class: bool, model: Attribute | None
-    ) -> Column:
-        """The last column is judged too, for the case that another becomes the class."""
+    def _with_role(self, attribute: Attribute, values: Floats) -> Column:
+        """The class is judged too, for the case that the user chooses another."""
         is_counter = attribute.kind is Kind.NUMERIC and counts_rows(values)
-        names_rows = is_class and len(attribute.labels) > max(FEW_LABELS, len(values) / 2)
-        if model or not (is_counter or names_rows or looks_like_id(attribute.name)):
+        names_rows = self._is_class and len(attribute.labels) > max(FEW_LABELS, len(values) / 2)
+        if self._model or not (is_counter or names_rows or looks_like_id(attribute.name)):
             return attribute, values
-        if not is_class:
+        if not self._is_class:
             reason = "counts the rows" if is_counter else "is named like an ID"
-            self._notes.add(f"{quoted(attribute.name)} {reason}, so it {_WAY_BACK}")
+            self.notes.add(f"{quoted(attribute.name)} {reason}, so it {_WAY_BACK}")
         return replace(attribute, in_use=False), values
 
-    def _note_percentages(self, name: str, texts: pa.Array) -> None:
-        if 0 < (pc.sum(pc.ends_with(texts, "%")).as_py() or 0) < len(texts):
-            self._notes.add(
-                f"Only some values of {quoted(name)} have a % sign. It was dropped, so 50% is 50"
-            )
-
-    def _note_missing(self, name: str, texts: pa.Array, absent: np.ndarray) -> None:
-        rows = np.flatnonzero(absent)
-        rows = rows[~self._among(texts.take(rows), {"", "?"})]
-        if len(rows):
-            words = listed(pc.unique(texts.take(rows)).to_pylist(), 3)
-            self._notes.add(
-                f"In {quoted(name)}, read {words} as missing", self._sheet.lines[rows].tolist()
-            )
+    def _note_missing(self, is_missing: Mask) -> None:
+        rows = np.flatnonzero(is_missing)
+        if not len(rows):
+            return
+        cells = DistinctCells.of(self._column.filter(is_missing))
+        is_word = ~is_among(cells.texts, ["", "?"])
+        if is_word.any():
+            words = listed(pc.unique(cells.texts.filter(is_word)).to_pylist(), 3)
+            lines = self._lines[rows[is_word[cells.codes]]].tolist()
+            self.notes.add(f"In {quoted(self._name)}, read {words} as missing", lines)

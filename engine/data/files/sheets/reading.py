@@ -1,63 +1,57 @@
-"""Tables that declare nothing: CSV files and workbooks. Importing this loads Arrow."""
-
-from collections.abc import Callable
-from pathlib import Path
+"""From a sheet's cells to a table's attributes, values and class."""
 
 import numpy as np
 
 from fitbench.engine.core.errors import InputError
+from fitbench.engine.data.files.default_class import default_class
 from fitbench.engine.data.files.matching import positions
-from fitbench.engine.data.files.notes import Notes, listed
-from fitbench.engine.data.files.options import DECIMAL_MARKS, ReadOptions
-from fitbench.engine.data.files.sheets.columns import Interpreter
-from fitbench.engine.data.files.sheets.delimited import delimited_sheet
-from fitbench.engine.data.files.sheets.layout import Sheet
-from fitbench.engine.data.files.sheets.workbook import workbook_sheet
+from fitbench.engine.data.files.notes import listed
+from fitbench.engine.data.files.request import ReadRequest
+from fitbench.engine.data.files.sheets.columns import ColumnReader
+from fitbench.engine.data.files.sheets.conventions import Conventions, Undecided
+from fitbench.engine.data.files.sheets.sheet import Sheet, in_threads
 from fitbench.engine.data.table import Attribute, Reading, Table
 
-Advance = Callable[[float], None]
 
-
-def read_delimited(
-    name: str, data: bytes, options: ReadOptions, notes: Notes, advance: Advance, like: Table | None
-) -> Table:
-    sheet = delimited_sheet(data, options, notes, lambda share: advance(share / 2), like)
-    return _table(name, sheet, options, notes, advance, like)
-
-
-def read_workbook(
-    path: Path, options: ReadOptions, notes: Notes, advance: Advance, like: Table | None
-) -> Table:
-    sheet = workbook_sheet(path, options, notes, lambda share: advance(share / 2), like)
-    return _table(path.stem, sheet, options, notes, advance, like)
-
-
-def _table(
-    name: str,
-    sheet: Sheet,
-    options: ReadOptions,
-    notes: Notes,
-    advance: Advance,
-    like: Table | None,
-) -> Table:
-    width = len(sheet.names)
+def table_of(name: str, sheet: Sheet, request: ReadRequest) -> Table:
+    """Type every column, and choose the class."""
+    like = request.like
+    unknown = [each for each in request.options.types if each not in sheet.names]
+    if like is None and unknown:
+        raise InputError(f"It has no column {listed(unknown)}. It has {listed(sheet.names)}.")
+    conventions = Conventions(request, sheet.separator)
     known = like.attributes if like is not None else ()
     places = positions(sheet.names, [each.name for each in known])
-    models = [None if place is None else known[place] for place in places]
-    if like is None and (unknown := [each for each in options.types if each not in sheet.names]):
-        raise InputError(f"It has no column {listed(unknown)}. It has {listed(sheet.names)}.")
-    inherited = dict(like.reading.spellings) if like else {}
-    if like and (like.reading.separator == ";") != (sheet.separator == ";"):  # another locale's
-        inherited = {name: key for name, key in inherited.items() if key not in DECIMAL_MARKS}
-    interpreter = Interpreter(sheet, options, notes, inherited)
-    values, attributes = np.empty((len(sheet.lines), width), order="F"), dict[int, Attribute]()
-    # A column that could be read in two ways waits for what the others show.
-    for may_wait in (True, False):
-        for index in (at for at in range(width) if at not in attributes):
-            advance((1 + len(attributes) / width) / 2)
-            if column := interpreter.read(index, models[index], may_wait):
-                attributes[index], values[:, index] = column
-    spellings = tuple(interpreter.spellings.items())
-    reading = Reading("", "{}", spellings, sheet.siblings, sheet.separator, sheet.has_header)
-    ordered = tuple(attributes[index] for index in range(width))
-    return Table(name, ordered, values, np.ones(len(values)), width - 1, reading=reading)
+    readers = [ColumnReader(sheet, index, conventions, place) for index, place in enumerate(places)]
+    values = np.empty((len(sheet.lines), len(readers)), order="F")
+    attributes = [Attribute(title) for title in sheet.names]
+
+    waiting = []  # columns that could be read in two ways wait for what the others show
+    for index, cells in enumerate(in_threads(ColumnReader.parse, readers)):
+        request.advance((1 + index / len(readers)) / 2)
+        try:
+            attributes[index], values[:, index] = readers[index].read(cells)
+        except Undecided:
+            waiting.append((index, cells))
+    conventions.may_wait = False
+    for index, cells in waiting:
+        attributes[index], values[:, index] = readers[index].read(cells)
+
+    class_index = len(readers) - 1
+    if like is None:
+        if request.roles.class_name in sheet.names:
+            class_index = sheet.names.index(request.roles.class_name)
+        else:
+            class_index = default_class(attributes, values, request.notes)
+        target = readers[class_index]
+        attributes[class_index], values[:, class_index] = target.read(target.parse(), is_class=True)
+    for reader in readers:
+        request.notes.extend(reader.notes)
+    reading = Reading(
+        spellings=tuple(conventions.spellings),
+        sheets=sheet.siblings,
+        separator=sheet.separator,
+        has_header=sheet.has_header,
+    )
+    weights = np.ones(len(values))
+    return Table(name, tuple(attributes), values, weights, class_index, reading=reading)

@@ -1,75 +1,85 @@
 """The ways in which a column's cells can be read as numbers or as dates."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import timedelta
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fitbench.engine.core.arrays import Floats
+from fitbench.engine.core.arrays import Floats, Ints
 from fitbench.engine.data.files.dates import written_date
 from fitbench.engine.data.table import Kind
 
 _SPACERS = " \u00a0\u202f\u2009'’"
 _UNITS = r"[$€£¥₹%]|\b(?:USD|EUR|GBP|CHF)\b"
+_NUMBER_START = r"^(?:USD|EUR|GBP|CHF)?\PL*\d"
 _PROBES = 50
 
 
 @dataclass(frozen=True)
 class Spelling:
+    """One way to read some texts, and the values that it gives."""
+
     kind: Kind
     key: str  # the decimal mark or the date order
     values: Floats  # NaN where a cell cannot be read so
 
-    @property
-    def fitting(self) -> int:
-        return int(np.count_nonzero(~np.isnan(self.values)))
+    def rows_read(self, counts: Ints) -> int:
+        """How many rows it reads, where `counts` are the rows that have each text."""
+        return int(counts[~np.isnan(self.values)].sum())
 
 
-def best_spellings(texts: pa.Array, kind: Kind | None) -> list[Spelling]:
-    """Those that read the most cells. More than one means that they disagree."""
-    spread = texts.take(np.arange(0, len(texts), 1 + len(texts) // 1000))
-    if not kind and not pc.any(pc.match_substring_regex(spread, r"\d")).as_py():
+def cell_text(cell: object) -> str:
+    """A stored value as text that can be read back in one way only."""
+    if cell is None:
+        return ""
+    if isinstance(cell, float):  # a fourth decimal keeps 1.234 from looking like thousands
+        return re.sub(r"(\.\d{3})$", r"\g<1>0", repr(cell).removesuffix(".0"))
+    if isinstance(cell, timedelta) and cell < timedelta(0):
+        return f"-{-cell}"
+    return str(cell).upper() if isinstance(cell, bool) else str(cell)
+
+
+def best_spellings(texts: pa.Array, counts: Ints, kind: Kind | None) -> list[Spelling]:
+    """Those that read the most rows. More than one means that they disagree."""
+    has_digit = pc.match_substring_regex(texts, r"\d").to_numpy(zero_copy_only=False)
+    if not kind and 2 * counts[has_digit].sum() <= counts.sum():
         return []
     found = [] if kind is Kind.DATE else _numbers(texts)
-    if kind is not Kind.NUMERIC and 2 * max((each.fitting for each in found), default=0) <= len(
-        texts
-    ):
+    most = max((each.rows_read(counts) for each in found), default=0)
+    if kind is not Kind.NUMERIC and 2 * most <= counts.sum():
         found += _dates(texts)
-    most = max((each.fitting for each in found), default=0)
+    most = max((each.rows_read(counts) for each in found), default=0)
     if not most:
         return []
-    first, *rest = (each for each in found if each.fitting == most)
+    first, *rest = (each for each in found if each.rows_read(counts) == most)
     if any(not np.array_equal(each.values, first.values, equal_nan=True) for each in rest):
         return [first, *rest]
     return [Spelling(first.kind, "", first.values) if rest else first]
 
 
 def _numbers(texts: pa.Array) -> list[Spelling]:
-    with suppress(pa.ArrowInvalid):  # the usual column, which needs no patterns
-        texts[:_PROBES].cast(pa.float64())  # a long cast fails slowly
-        values = texts.cast(pa.float64()).to_numpy()
-        if not any(
-            pc.any(pc.match_substring(part, ".")).as_py() for part in (texts[:_PROBES], texts)
-        ):
-            return [Spelling(Kind.NUMERIC, "", values)]
-        if not pc.all(pc.match_substring_regex(texts[:1000], _pattern(",", "."))).as_py():
-            return [Spelling(Kind.NUMERIC, ".", values)]
+    could_be_number = pc.match_substring_regex(texts, _NUMBER_START)
+    if not pc.any(could_be_number).as_py():
+        return []
     bare = pc.utf8_trim_whitespace(pc.replace_substring_regex(texts, _UNITS, ""))
     for negative in r"^\(\s*(.*?)\s*\)$", r"^[−–-]\s*(.*)$", r"^(.*\d)-$":
         bare = pc.replace_substring_regex(bare, negative, r"-\1")
     return [_read_numbers(bare, *marks) for marks in (".,", ",.")]
 
 
-def _pattern(decimal: str, thousands: str) -> str:
+def number_pattern(decimal: str, thousands: str) -> str:
+    """A regular expression for a number with these marks."""
     gap = f"[{thousands}{_SPACERS}]"
     whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{gap}\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}})"
     return rf"^[+-]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][+-]?\d+)?$"
 
 
 def _read_numbers(texts: pa.Array, decimal: str, thousands: str) -> Spelling:
-    fits = pc.match_substring_regex(texts, _pattern(decimal, thousands))
+    fits = pc.match_substring_regex(texts, number_pattern(decimal, thousands))
     digits = pc.replace_substring_regex(texts, f"[{thousands}{_SPACERS}]", "")
     digits = pc.replace_substring(digits, decimal, ".")
     fits = pc.and_(fits, pc.less_equal(pc.count_substring(digits, "."), 1))
@@ -85,14 +95,9 @@ def _dates(texts: pa.Array) -> list[Spelling]:
             )
         ]
     probes = texts[:_PROBES].to_pylist()
-    orders = [
-        o for o in ("dmy", "mdy", "ymd") if any(written_date(x, o) is not None for x in probes)
-    ]
-    coded = texts.dictionary_encode()
-    distinct, codes = coded.dictionary.to_pylist() if orders else [], coded.indices.to_numpy()
-    return [
-        Spelling(
-            Kind.DATE, order, np.array([written_date(x, order) for x in distinct], float)[codes]
-        )
-        for order in orders
-    ]
+    found = []
+    for order in "dmy", "mdy", "ymd":
+        if any(written_date(text, order) is not None for text in probes):
+            moments = [written_date(text, order) for text in texts.to_pylist()]
+            found.append(Spelling(Kind.DATE, order, np.array(moments, float)))
+    return found

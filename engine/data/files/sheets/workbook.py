@@ -1,64 +1,79 @@
-"""The cells of one sheet of an Excel workbook, spelled as a CSV file would have them."""
+"""The cells of one sheet of a workbook, spelled as a CSV file would have them."""
 
-import re
-from collections.abc import Callable, Iterator
+import io
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
+from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile, ZipFile
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    SheetVisibleEnum,
+)
 
+from fitbench.engine.core.arrays import Ints
 from fitbench.engine.core.errors import InputError
-from fitbench.engine.data.files import limits
 from fitbench.engine.data.files.matching import positions
 from fitbench.engine.data.files.notes import Notes, listed, quoted
-from fitbench.engine.data.files.options import ReadOptions
-from fitbench.engine.data.files.sheets.header import Record, find_header
-from fitbench.engine.data.files.sheets.layout import Sheet, columns_of, sheet_of
-from fitbench.engine.data.table import Table
+from fitbench.engine.data.files.request import ReadRequest
+from fitbench.engine.data.files.sheets.header import Header, find_header
+from fitbench.engine.data.files.sheets.layout import columns_of, sheet_of
+from fitbench.engine.data.files.sheets.markup import Area, Markup, markup_of
+from fitbench.engine.data.files.sheets.sheet import Record, Sheet
+from fitbench.engine.data.files.sheets.spellings import cell_text
 
-_FILLED_CELL = re.compile(rb'c r="([A-Z]+)(\d+)"[^>/]*>')
+_DAMAGE = BadZipFile, CalamineError, ExpatError, ParseError, KeyError, RuntimeError, ValueError
 
 
-def workbook_sheet(
-    path: Path,
-    options: ReadOptions,
-    notes: Notes,
-    advance: Callable[[float], None],
-    like: Table | None,
-) -> Sheet:
+def workbook_sheet(data: bytes, request: ReadRequest) -> Sheet:
+    """The sheet that the options name, or else the first that holds a table."""
+    notes = request.notes
     try:
-        _check_size(path, advance)
-        book = CalamineWorkbook.from_path(path)
-        names = book.sheet_names
-        wanted = [_named(options.sheet, names)] if options.sheet else _shown_first(book)
-        sheet = next(
-            (
-                each
-                for each in map(book.get_sheet_by_name, wanted)
-                if each.height > 1 and (each.width > 1 or like)
-            ),
-            None,
-        )
-    except (BadZipFile, CalamineError, RuntimeError):
-        raise InputError(
-            "It is no Excel workbook, or is damaged or locked. Save it again."
-        ) from None
-    if sheet is None:
-        raise InputError("It has no table of at least two rows and two columns.")
-    if len(names) > 1 and not options.sheet:
-        others = [name for name in names if name != sheet.name]
-        notes.add(f"Read the sheet {quoted(sheet.name)}; there is also {listed(others)}")
+        markups: dict[str, Markup] = {}
+        is_excel = True
+        if data.startswith(b"PK"):  # the older .xls is too small a format to pass any limit
+            with ZipFile(io.BytesIO(data)) as archive:
+                markups = markup_of(archive, lambda: request.advance(0))
+                is_excel = "content.xml" not in archive.namelist()
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheet = _chosen_sheet(book, is_excel, request)
+    except InputError:
+        raise
+    except _DAMAGE:
+        raise InputError("It is no workbook, or is damaged or locked. Save it again.") from None
+    markup = markups.get(sheet.name, Markup())
 
     def records() -> Iterator[Record]:
-        for line, cells in enumerate(sheet.iter_rows(), 1):
+        rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+        for line, cells in enumerate(rows, 1):
             if not line % 1024:
-                advance(min(line / sheet.height, 1))
-            yield line, [*map(_text, cells)]
+                request.advance(min(line / sheet.height, 1) / 2)
+            yield line, [x.value if isinstance(x, CellError) else cell_text(x) for x in cells]
 
-    header = find_header(records(), options, notes, like)
-    cells = columns_of(records(), header, notes)
-    return replace(sheet_of(*cells, header, options, notes), siblings=tuple(names))
+    first_column = sheet.start[1] if sheet.start else 0
+    header = find_header(records(), request)
+    merged = sheet.merged_cell_ranges if is_excel else markup.merged
+    rows = _filled_down(records(), merged, first_column, header, notes)
+    result = sheet_of(*columns_of(rows, header, notes), header, notes)
+    titles = header.names or [f"column {at + 1}" for at in range(sheet.width)]
+    _note_markup(markup, dict(enumerate(titles, first_column)), result.lines, notes)
+    return replace(result, siblings=tuple(book.sheet_names))
+
+
+def _chosen_sheet(book: CalamineWorkbook, is_excel: bool, request: ReadRequest) -> CalamineSheet:
+    names, told = book.sheet_names, request.options.sheet
+    for name in [_named(told, names)] if told else _shown_first(book):
+        sheet = book.get_sheet_by_name(name, load_merged_cells=is_excel)
+        if sheet.height > 1 and (sheet.width > 1 or request.like is not None):
+            others = [other for other in names if other != name]
+            if others and not told:
+                request.notes.add(f"Read the sheet {quoted(name)}; there is also {listed(others)}")
+            return sheet
+    raise InputError("It has no table of at least two rows and two columns.")
 
 
 def _shown_first(book: CalamineWorkbook) -> list[str]:
@@ -75,26 +90,39 @@ def _named(wanted: str, names: list[str]) -> str:
     return names[place]
 
 
-def _check_size(path: Path, advance: Callable[[float], None]) -> None:
-    """A sheet is loaded as one rectangle, however far apart its cells are."""
-    with ZipFile(path) as archive:
-        limits.check_bytes(sum(part.file_size for part in archive.infolist()))
-        for name in filter(re.compile(r"worksheets/[^/]+$").search, archive.namelist()):
-            rows = columns = 0
-            with archive.open(name) as part:
-                while chunk := part.read(1 << 22):
-                    advance(0)
-                    if cells := _FILLED_CELL.findall(chunk):
-                        rows = max(rows, int(cells[-1][1]))
-                        columns = max(columns, *map(_column_number, {cell[0] for cell in cells}))
-                        limits.check_shape(rows, columns)
+def _filled_down(
+    records: Iterable[Record], merged: list[Area], first_column: int, header: Header, notes: Notes
+) -> Iterator[Record]:
+    """A cell that is merged over several rows of data gives its value to each of them."""
+    starting: dict[int, list[tuple[int, int]]] = {}  # by first line: the column and the last line
+    for (top, left), (bottom, _) in merged:
+        if header.last_line <= top < bottom:
+            starting.setdefault(top + 1, []).append((left - first_column, bottom + 1))
+    running: dict[int, tuple[str, int]] = {}  # by column: the value and the last line
+    for line, cells in records:
+        for column, (value, last_line) in running.items() if any(cells) else ():
+            if line <= last_line:
+                cells[column] = value
+                notes.add("A merged cell's value holds for each of its rows", [line])
+        for column, last_line in starting.get(line, ()):
+            if 0 <= column < len(cells):
+                running[column] = cells[column], last_line
+        yield line, cells
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
+def _note_markup(markup: Markup, titles: dict[int, str], lines: Ints, notes: Notes) -> None:
+    def named(columns: set[int]) -> str:
+        return listed([title for at, title in titles.items() if at in columns and title])
 
-
-def _text(cell: object) -> str:
-    if isinstance(cell, float):  # a fourth decimal keeps 1.234 from looking like thousands
-        return re.sub(r"(\.\d{3})$", r"\g<1>0", repr(cell).removesuffix(".0"))
-    return str(cell).upper() if isinstance(cell, bool) else str(cell)
+    hidden_lines = {row + 1 for row in markup.hidden_rows}.intersection(lines.tolist())
+    if hidden_lines:
+        notes.add("Rows that are hidden in the workbook were read like the others", hidden_lines)
+    if named(markup.hidden_columns):
+        notes.add(
+            f"Hidden in the workbook, but read like the others: {named(markup.hidden_columns)}"
+        )
+    if named(markup.uncalculated_columns):
+        notes.add(
+            f"The formulas in {named(markup.uncalculated_columns)} have no stored results. "
+            "Open the workbook in a spreadsheet program, and save it"
+        )
