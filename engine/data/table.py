@@ -55,6 +55,7 @@ class Reading:
     sheets: tuple[str, ...] = ()  # those that a workbook offers
     separator: str = ""
     has_header: bool = True
+    code_page: str = ""  # of a text file that is not Unicode
     is_declared: bool = False  # the file declares its attributes, as ARFF does
     full_path: str = ""  # `path` is as typed, so it may depend on the working folder
     checksum: str = ""  # of the file when it was read; "" if none was taken

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fitbench.engine.data.files import ReadOptions, read_like, read_table
-from fitbench.engine.data.files.sheets import delimited
+from fitbench.engine.data.files.sheets import bulk, delimited
 
 ROWS = "61,120,80,no\n45,135,90,yes\n70,110,70,no\n52,150,95,yes\n38,125,85,no\n"
 NAMES = ["age", "high", "low", "ill"]
@@ -205,6 +205,28 @@ def test_code_pages_are_found_or_named(read, encoding, text):
     found = read(text, None, encoding)
     assert found.attributes == read(text).attributes
     assert "looks wrong" in found.notes[0]
+
+
+def test_a_few_accents_are_not_drowned_by_figures(read):
+    rows = "".join(f"{n % 97};{n % 13},5;{'ab'[n % 2]}\n" for n in range(1000))
+    training = read("Étude;;\nÂge;Durée;y\n" + rows, encoding="cp1252")
+    assert names(training) == ["Âge", "Durée", "y"]
+    assert len(read("Âge;Durée;y\n1;2;a\n", training, "cp1252")) == 1
+
+
+@pytest.mark.parametrize(
+    "odd", ["8,2.5", "NA,NA", "3.5,7", "<5,1.5", ",?", "12345678901234567,inf"]
+)
+def test_a_late_odd_value_is_read_in_bulk_as_it_is_by_line(read, odd, monkeypatch):
+    text = (
+        "n,x,y\n" + "".join(f"{n % 7},{n % 5}.25,{'ab'[n % 2]}\n" for n in range(40)) + f"{odd},a\n"
+    )
+    by_line = read(text)
+    monkeypatch.setattr(delimited, "BULK_BYTES", 0)
+    monkeypatch.setattr(bulk, "PROBE_BYTES", 100)
+    table = read(text)
+    assert (table.attributes, table.notes) == (by_line.attributes, by_line.notes)
+    assert [cells(table, at) for at in range(3)] == [cells(by_line, at) for at in range(3)]
 
 
 COLUMNS = {

@@ -16,7 +16,7 @@ from fitbench.engine.data.files.matching import matched
 from fitbench.engine.data.files.options import Ambiguous, ReadOptions
 from fitbench.engine.data.files.request import ReadRequest
 from fitbench.engine.data.files.roles import grouped, without_synthetic_rows
-from fitbench.engine.data.files.text import as_utf8
+from fitbench.engine.data.files.text import CODE_PAGES, as_utf8, detected_encoding, note_sample_word
 from fitbench.engine.data.table import Table
 
 _ARFF_START = re.compile(rb"(?:\s|%[^\n]*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
@@ -54,32 +54,42 @@ def read_table(
 
 
 def _read(contents: Contents, request: ReadRequest) -> Table:
-    name, data, options = contents.name.stem, contents.data, request.options
     if contents.format is Format.TEXT:
-        data = as_utf8(data, options.encoding, request.notes)
-        if not data or data.isspace():
-            raise InputError("It is empty.")
-        if contents.suffix == ".arff" or _ARFF_START.match(data):
-            if request.like is None and options.overruled.keys() - {"encoding"}:
-                request.notes.add(
-                    "An ARFF file declares its own layout and types, so only the encoding applies"
-                )
-            return read_arff(name, data, request.roles, request.notes, request.advance)
-
+        return _read_text(contents, request)
     from fitbench.engine.data.files import sheets  # late, as it loads Arrow
 
     if contents.format is Format.WORKBOOK:
-        sheet = sheets.workbook_sheet(data, request)
+        sheet = sheets.workbook_sheet(contents.data, request)
     elif contents.format is Format.PARQUET:
-        sheet = sheets.parquet_sheet(data, request)
-    elif contents.format is not Format.TEXT:
-        sheet = sheets.statistics_sheet(data, contents.format, request)
-    elif contents.suffix in JSON_SUFFIXES or _JSON_START.match(data):
-        sheet = sheets.json_sheet(data, request)
+        sheet = sheets.parquet_sheet(contents.data, request)
     else:
-        sheet = sheets.delimited_sheet(data, request)
-    del contents, data  # the cells are a copy, so this frees as much memory as the file's size
-    return sheets.table_of(name, sheet, request)
+        sheet = sheets.statistics_sheet(contents.data, contents.format, request)
+    return sheets.table_of(contents.name.stem, sheet, request)
+
+
+def _read_text(contents: Contents, request: ReadRequest) -> Table:
+    options, like, notes = request.options, request.like, request.notes
+    inherited = like.reading.code_page if like is not None else ""
+    encoding = options.encoding or detected_encoding(contents.data, inherited)
+    code_page = encoding if encoding in CODE_PAGES else ""
+    name, data = contents.name.stem, as_utf8(contents.data, encoding)
+    if not data or data.isspace():
+        raise InputError("It is empty.")
+    if code_page and not options.encoding:
+        note_sample_word(data, code_page, notes)
+    if contents.suffix == ".arff" or _ARFF_START.match(data):
+        if like is None and options.overruled.keys() - {"encoding"}:
+            notes.add(
+                "An ARFF file declares its own layout and types, so only the encoding applies"
+            )
+        table = read_arff(name, data, request.roles, notes, request.advance)
+    else:
+        from fitbench.engine.data.files import sheets  # late, as it loads Arrow
+
+        is_json = contents.suffix in JSON_SUFFIXES or _JSON_START.match(data)
+        read_sheet = sheets.json_sheet if is_json else sheets.delimited_sheet
+        table = sheets.table_of(name, read_sheet(data, request), request)
+    return replace(table, reading=replace(table.reading, code_page=code_page))
 
 
 def read_like(

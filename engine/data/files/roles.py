@@ -31,7 +31,7 @@ def looks_like_id(name: str) -> bool:
 
 def counts_rows(values: Floats) -> bool:
     """From 0 or 1 upward, in steps of one but for the odd row that was deleted."""
-    if len(values) < 3 or values[0] not in (0, 1):
+    if len(values) < 3 or values[0] not in (0, 1) or not values[-1] >= len(values) - 1:
         return False
     steps = np.diff(values)
     return bool(steps.min() >= 1 and (steps == 1).mean() >= 0.9)

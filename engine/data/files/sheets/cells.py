@@ -24,7 +24,7 @@ class DistinctCells:
 
     @classmethod
     def of(cls, column: pa.ChunkedArray) -> "DistinctCells":
-        """From a column of text, of coded text or of doubles. A null cell is an empty one."""
+        """From a column of text, of coded text or of numbers. A null cell is an empty one."""
         if pa.types.is_dictionary(column.type):
             stored = column.combine_chunks()
             coded = stored.indices.dictionary_encode(null_encoding="encode")
@@ -53,8 +53,13 @@ class DistinctCells:
 class PlainNumbers:
     """A column with nothing but numbers that can be read in one way, and missing values."""
 
-    values: Floats
+    values: pa.ChunkedArray  # null where missing
     decimal: str  # the mark, or "" if the column shows none
+
+    def copy_to(self, column: Floats) -> None:
+        """Fill a table's column with the values."""
+        chunks = [chunk.to_numpy(zero_copy_only=False) for chunk in self.values.chunks]
+        np.concatenate(chunks, out=column)
 
 
 def is_among(texts: pa.Array | pa.ChunkedArray, words: Collection[str]) -> Mask:
@@ -64,10 +69,10 @@ def is_among(texts: pa.Array | pa.ChunkedArray, words: Collection[str]) -> Mask:
 
 def plain_numbers(column: pa.ChunkedArray, missing: Collection[str]) -> PlainNumbers | None:
     """The usual column of numbers, read without patterns. None if any cell needs a closer look."""
-    if pa.types.is_floating(column.type):
-        return PlainNumbers(column.to_numpy(), "")
     if pa.types.is_dictionary(column.type):
         return None
+    if column.type != pa.string():
+        return PlainNumbers(column, "")
     probes = column[:_PROBES].combine_chunks()
     if not probes.equals(pc.ascii_trim_whitespace(probes)):
         column, probes = pc.ascii_trim_whitespace(column), pc.ascii_trim_whitespace(probes)
@@ -101,19 +106,20 @@ def _certain_decimal_mark(texts: pa.Array) -> str | None:
     return ""
 
 
-def _cast(texts: pa.Array | pa.ChunkedArray, decimal: str) -> Floats | None:
+def _cast(texts: pa.Array | pa.ChunkedArray, decimal: str) -> pa.ChunkedArray | None:
     if decimal != "." and holds(texts, "."):
         return None
     if decimal == ",":
         texts = pc.replace_substring(texts, ",", ".")
     try:
-        values = texts.cast(pa.float64()).to_numpy()
+        values = texts.cast(pa.float64())
     except pa.ArrowInvalid:
         return None
     if decimal:
         return values
     is_padded = pc.and_(pc.starts_with(texts, "0"), pc.greater(pc.binary_length(texts), 1))
-    return None if pc.any(is_padded).as_py() or (values >= EXACT_BELOW).any() else values
+    is_long = (pc.max(values).as_py() or 0) >= EXACT_BELOW
+    return None if pc.any(is_padded).as_py() or is_long else values
 
 
 def holds(texts: pa.Array | pa.ChunkedArray, mark: str) -> bool:

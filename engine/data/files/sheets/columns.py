@@ -32,14 +32,19 @@ _USUAL_MISSING = "", "?", "NA", "N/A", "n/a", "#N/A", "NULL", "null"
 
 
 class ColumnReader:
-    """Types one column of a sheet. `place` is that of the same column in the training table."""
+    """Types one column of a sheet.
+
+    `place` is that of the same column in the training table. Plain numbers go into `values`.
+    """
 
     def __init__(
-        self, sheet: Sheet, index: int, conventions: Conventions, place: int | None
+        self, sheet: Sheet, index: int, conventions: Conventions, place: int | None, values: Floats
     ) -> None:
         self.notes = Notes()
         self._name, self._column = sheet.names[index], sheet.columns[index]
         self._lines, self._conventions = sheet.lines, conventions
+        self._decimal = sheet.decimal if self._column.type == pa.float64() else ""
+        self._values = values
         self._is_class = False
         self._model: Attribute | None = None  # the training table's attribute
         self._trained = np.empty(0)  # and its values
@@ -58,7 +63,8 @@ class ColumnReader:
             numbers = plain_numbers(
                 self._column, [x for x in _USUAL_MISSING if x.lower() in missing]
             )
-            if numbers is not None and not np.isnan(numbers.values).all():
+            if numbers is not None and numbers.values.null_count < len(self._values):
+                numbers.copy_to(self._values)
                 return numbers
         return DistinctCells.of(self._column)
 
@@ -66,8 +72,9 @@ class ColumnReader:
         """The attribute and its values. A class is more readily taken to hold labels."""
         self.notes, self._is_class = Notes(), is_class
         if isinstance(cells, PlainNumbers):
-            self._conventions.prove(self._key, Kind.NUMERIC, cells.decimal, self.notes)
-            return self._quantity(Kind.NUMERIC, cells.values, pa.array([], pa.string()))
+            decimal = cells.decimal or self._decimal
+            self._conventions.prove(self._key, Kind.NUMERIC, decimal, self.notes)
+            return self._quantity(Kind.NUMERIC, self._values, pa.array([], pa.string()))
         kind = self._kind
         has_none = cells.among({"none", "nil"} - self._conventions.missing).any()
         if is_class and not kind and has_none and len(cells.texts) <= FEW_LABELS:
@@ -206,9 +213,9 @@ class ColumnReader:
         return replace(attribute, in_use=False), values
 
     def _note_missing(self, is_missing: Mask) -> None:
-        rows = np.flatnonzero(is_missing)
-        if not len(rows):
+        if np.count_nonzero(is_missing) <= self._column.null_count:
             return
+        rows = np.flatnonzero(is_missing)
         cells = DistinctCells.of(self._column.filter(is_missing))
         is_word = ~is_among(cells.texts, ["", "?"])
         if is_word.any():

@@ -18,7 +18,7 @@ from fitbench.engine.data.files.sheets.evidence import is_figure
 from fitbench.engine.data.files.sheets.header import Header
 from fitbench.engine.data.files.sheets.labels import unmarked
 from fitbench.engine.data.files.sheets.remarks import summaries_and_remarks
-from fitbench.engine.data.files.sheets.sheet import Record, Sheet
+from fitbench.engine.data.files.sheets.sheet import Record, Sheet, as_text
 
 _CELLS_AT_ONCE = 200_000
 
@@ -86,6 +86,8 @@ def sheet_of(table: pa.Table, lines: Ints, header: Header, notes: Notes) -> Shee
 
 def _equals(column: pa.ChunkedArray, text: str) -> Mask:
     """Which cells are this text, outer spaces aside."""
+    if column.type != pa.string():
+        return np.zeros(len(column), bool) if text else np.array(column.is_null())
     if not text:
         return np.array(pc.or_(pc.equal(column, ""), pc.utf8_is_space(column)))
     if holds(column, " "):
@@ -127,7 +129,7 @@ def _skip_summaries_and_remarks(table: pa.Table, lines: Ints, keep: Mask, notes:
 
 def _names_rows(table: pa.Table) -> bool:
     """As R writes them: the first column gives each row its own whole number or word."""
-    first = table.column(0).to_pylist()
+    first = as_text(table.column(0))
     is_distinct = len(set(first)) == len(first) > 2
     mostly_one_more = 2 * _equals(table.columns[-1], "").sum() < len(first)
     is_numbered = all(name.replace(".", "", 1).isdecimal() for name in first)  # a copy of 7 is 7.1

@@ -22,8 +22,11 @@ def table_of(name: str, sheet: Sheet, request: ReadRequest) -> Table:
     conventions = Conventions(request, sheet.separator)
     known = like.attributes if like is not None else ()
     places = positions(sheet.names, [each.name for each in known])
-    readers = [ColumnReader(sheet, index, conventions, place) for index, place in enumerate(places)]
-    values = np.empty((len(sheet.lines), len(readers)), order="F")
+    values = np.empty((len(sheet.lines), len(places)), order="F")
+    readers = [
+        ColumnReader(sheet, index, conventions, place, values[:, index])
+        for index, place in enumerate(places)
+    ]
     attributes = [Attribute(title) for title in sheet.names]
 
     waiting = []  # columns that could be read in two ways wait for what the others show
@@ -34,8 +37,8 @@ def table_of(name: str, sheet: Sheet, request: ReadRequest) -> Table:
         except Undecided:
             waiting.append((index, cells))
     conventions.may_wait = False
-    for index, cells in waiting:
-        attributes[index], values[:, index] = readers[index].read(cells)
+    for index, doubtful in waiting:
+        attributes[index], values[:, index] = readers[index].read(doubtful)
 
     class_index = len(readers) - 1
     if like is None:
@@ -44,7 +47,9 @@ def table_of(name: str, sheet: Sheet, request: ReadRequest) -> Table:
         else:
             class_index = default_class(attributes, values, request.notes)
         target = readers[class_index]
-        attributes[class_index], values[:, class_index] = target.read(target.parse(), is_class=True)
+        if class_index != len(readers) - 1:  # the last column's cells are still at hand
+            cells = target.parse()
+        attributes[class_index], values[:, class_index] = target.read(cells, is_class=True)
     for reader in readers:
         request.notes.extend(reader.notes)
     reading = Reading(

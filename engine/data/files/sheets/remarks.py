@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from fitbench.engine.core.arrays import Ints
 from fitbench.engine.data.files.sheets.evidence import is_blank, is_figure, is_numeric
+from fitbench.engine.data.files.sheets.sheet import as_text
 
 _LAST_ROWS = 200  # that are searched, and that show what the columns are like
 _MOST_INNER_ROWS = 2000  # with more unfinished rows than this, they are the file's way
@@ -65,7 +66,7 @@ def _records(table: pa.Table, rows: Ints) -> list[list[str]]:
     if not len(rows):
         return []
     part = table.select(places).slice(rows[0], rows[-1] - rows[0] + 1).take(rows - rows[0])
-    columns = (column.to_pylist() for column in part.columns)
+    columns = (as_text(column) for column in part.columns)
     return [[cell.strip() for cell in cells] for cells in zip(*columns, strict=True)]
 
 

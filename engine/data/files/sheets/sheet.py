@@ -23,12 +23,18 @@ class Sheet:
     """Named columns of cells, with nothing around them."""
 
     names: list[str]
-    columns: list[pa.ChunkedArray]  # of text, or of doubles where the format stores numbers
+    columns: list[pa.ChunkedArray]  # of text, or of numbers that are known to be such
     lines: Ints  # each row's line in the file
     has_header: bool = True
     separator: str = ""
+    decimal: str = ""  # the mark with which the columns of doubles were written
     siblings: tuple[str, ...] = ()  # a workbook's sheets
     kinds: dict[str, Kind] = field(default_factory=dict)  # those that the file states
+
+
+def as_text(column: pa.ChunkedArray) -> list[str]:
+    """A column's cells, whatever their type. A null one is empty."""
+    return column.cast(pa.string()).fill_null("").to_pylist()
 
 
 def in_threads(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
