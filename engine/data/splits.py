@@ -1,67 +1,19 @@
 """Which rows are held out. Without groups, these are the rows that Weka holds out."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from fitbench.engine.core.arrays import Ints, Mask
+from fitbench.engine.core.java_random import JavaRandom
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import NO_CLASS, Table
 
-_MULTIPLIER, _INCREMENT, _MASK = 0x5DEECE66D, 11, 2**48 - 1
-_BLOCK = 4096
-
-
-def java_random_ints(bounds: Ints, seed: int) -> Ints:
-    """What `java.util.Random(seed).nextInt` answers for each bound in turn."""
-    # State i of a linear congruential generator has a closed form, so draws come in blocks.
-    powers = np.cumprod(np.full(min(len(bounds), _BLOCK), _MULTIPLIER, np.uint64))
-    offsets = (np.cumsum(powers) - powers + np.uint64(1)) * np.uint64(_INCREMENT)
-    state = np.uint64((seed ^ _MULTIPLIER) & _MASK)
-    answers, done = np.empty(len(bounds), np.intp), 0
-    while done < len(bounds):
-        bound = bounds[done : done + _BLOCK]
-        states = (powers * state + offsets)[: len(bound)] & np.uint64(_MASK)
-        bits = (states >> np.uint64(17)).astype(np.int64)
-        value = np.where(bound & (bound - 1), bits % bound, bits * bound >> 31)
-        # Java discards a draw from the last, incomplete run of `bound` numbers.
-        discarded = np.flatnonzero(bits - bits % bound + bound > 2**31)
-        kept = discarded[0] if len(discarded) else len(bound)
-        answers[done : done + kept] = value[:kept]
-        state, done = states[min(kept, len(bound) - 1)], done + kept
-    return answers
-
 
 def shuffled(count: int, seed: int) -> Ints:
-    """The order of so many places after Weka's Fisher-Yates shuffle."""
-    return shuffles([count], seed)[0]
-
-
-def shuffles(counts: Sequence[int], seed: int) -> list[Ints]:
-    """One shuffle of each size, all from the same generator."""
-    bounds = [np.arange(count, 1, -1) for count in counts]
-    draws = java_random_ints(np.concatenate(bounds), seed)
-    by_shuffle = np.split(draws, np.cumsum([len(each) for each in bounds])[:-1])
-    return [_exchanged(count, own) for count, own in zip(counts, by_shuffle, strict=True)]
-
-
-def _exchanged(count: int, draws: Ints) -> Ints:
-    """The order once each place, from the last down, is exchanged with the one drawn for it."""
-    places = np.arange(count)
-    partners = np.append(draws, 0)[::-1][:count]
-    # A place ends with what its partner held then: its own row, or what the last exchange left.
-    keys = np.sort(partners * count + places)
-    visited, visitors = np.divmod(keys, max(count, 1))
-    is_last = np.append(True, visited[1:] != visited[:-1])[:count]
-    held = places.copy()  # by each place, just before its own turn
-    held[visited[is_last]] = visitors[is_last]
-    while not np.array_equal(further := held[held], held):
-        held = further
-    order = np.empty(count, np.intp)
-    order[visitors] = np.where(np.roll(is_last, -1), visited, held[np.roll(visitors, -1)])
-    return order
+    """The order of so many places after Weka's shuffle, by a new generator with this seed."""
+    return JavaRandom(seed).shuffle(count)
 
 
 def _grouped_by_class(rest: Ints, classes: Ints) -> Ints:
@@ -106,12 +58,14 @@ def weka_training_orders(sample: Sample, folds: int, seed: int) -> list[Ints]:
 
     The rows must stand alone, with no groups.
     """
-    dealt = _grouped_by_class(shuffled(len(sample), seed), sample.classes)
+    generator = JavaRandom(seed)
+    dealt = _grouped_by_class(generator.shuffle(len(sample)), sample.classes)
     parts = [dealt[fold::folds] for fold in range(folds)]
-    _, *orders = shuffles([len(sample), *(len(sample) - len(part) for part in parts)], seed)
-    return [
-        np.concatenate(parts[:fold] + parts[fold + 1 :])[order] for fold, order in enumerate(orders)
-    ]
+    orders = []
+    for fold in range(folds):
+        others = np.concatenate(parts[:fold] + parts[fold + 1 :])
+        orders.append(others[generator.shuffle(len(others))])
+    return orders
 
 
 def held_out_share(sample: Sample, training_percent: float, seed: int) -> Ints:

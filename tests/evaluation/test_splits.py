@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tables import table_of
 
+from fitbench.engine.core.java_random import JavaRandom
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import (
     held_out_share,
-    java_random_ints,
     shuffled,
     stratified_folds,
 )
@@ -37,7 +37,19 @@ def java_draws(bounds, seed):
 
 @given(st.lists(st.sampled_from([2, 7, 64, 1000, 2**30 + 1]), max_size=60), seeds)
 def test_draws_follow_the_java_generator(bounds, seed):
-    assert java_random_ints(np.array(bounds, int), seed).tolist() == list(java_draws(bounds, seed))
+    drawn = JavaRandom(seed).next_ints(np.array(bounds, int))
+    assert drawn.tolist() == list(java_draws(bounds, seed))
+
+
+def test_each_kind_of_draw_gives_what_java_gives():
+    generator = JavaRandom(42)
+    assert [generator.next_int(), generator.next_int()] == [-1170105035, 234785527]
+    assert JavaRandom(42).next_doubles(2).tolist() == [0.7275636800328681, 0.6832234717598454]
+    generator = JavaRandom(42)
+    assert [generator.next_int(10) for _ in range(5)] == [0, 3, 8, 4, 0]
+    one_by_one = JavaRandom(-7)
+    singly = [one_by_one.next_doubles(1)[0] for _ in range(2100)]
+    assert JavaRandom(-7).next_doubles(2100).tolist() == singly
 
 
 @given(st.integers(0, 200), seeds)
@@ -50,7 +62,7 @@ def test_a_shuffle_exchanges_each_place_with_a_drawn_one(count, seed):
 
 def test_draws_continue_across_blocks():
     bounds = range(10_000, 1, -1)
-    assert java_random_ints(np.array(bounds), 1).tolist() == list(java_draws(bounds, 1))
+    assert JavaRandom(1).next_ints(np.array(bounds)).tolist() == list(java_draws(bounds, 1))
 
 
 @given(class_columns, st.integers(2, 10), seeds)
