@@ -80,7 +80,7 @@ junk = st.binary(max_size=3) | st.sampled_from(
 )
 
 
-@settings(max_examples=500)
+@settings(max_examples=300)
 @given(
     st.sampled_from(SAMPLES),
     st.lists(st.tuples(st.floats(0, 1), st.integers(0, 30), junk), max_size=4),

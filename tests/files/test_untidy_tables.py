@@ -54,6 +54,8 @@ def body(table):
         ),
         ("age,high,low,ill\nAge in years,Top pressure,Bottom pressure,Is ill\n", NAMES),
         ("age,high,low,ill\n(years),mmHg,mmHg,\n", NAMES),
+        ("age,high,low,ill\nyears,-,-,-\n", NAMES),
+        ("age,high,low,ill\n-,,-,\n", NAMES),
         ("Audit,,,\n,Pressure,,Result\nage,high,low,ill\n", NAMES),
         ("Site,North\nDate,2021-04-03\n\nage,high,low,ill\n", NAMES),
         ("age,BP,,ill\n,high,low,\n", ["age", "BP high", "BP low", "ill"]),
@@ -135,6 +137,11 @@ def test_summaries_remarks_and_gaps(read, text, bulk_bytes, monkeypatch):
 def test_lined_up_labels_keep_their_spaces(read):
     table = read("home town   x   y\nNew York    1   a\nRome        22  b\nSan Remo    3   a\n")
     assert cells(table, 0) == ["New York", "Rome", "San Remo"]
+
+
+def test_spaces_may_separate_numbers_with_decimal_commas(read):
+    assert cells(read("x y c\n1,5 2 a\n3,5 4 b\n"), 0) == ["1.5", "3.5"]
+    assert names(read("Audit, 2021\nx y c\n1 2 a\n3 4 b\n5 6 a\n")) == ["x", "y", "c"]
 
 
 def test_quotes_in_a_tab_separated_file(read):

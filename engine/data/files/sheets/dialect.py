@@ -34,9 +34,13 @@ def dialect_of(data: bytes, separator: str | None) -> Dialect:
     if may_be_tabbed and _BARE_QUOTE.search(data) and _has_even_tabs(data):
         return Dialect("\t", None)
     marks = [mark for mark in SEPARATORS if mark != " " and mark in sample]
+    if marks == [","] and _commas_are_no_separators(sample):
+        marks = [" "]
     if not marks:
         lines = sample.strip().split("\n")
         marks = [" " if " " in lines[0] else ","]
+    if len(marks) == 1 and not separator and "'" not in sample and "\\" not in sample:
+        return Dialect(marks[0])  # there is nothing to choose between
     found = Detector().detect(sample, [separator] if separator else marks, method="consistency")
     if found is None:
         return Dialect(separator or marks[0])
@@ -65,6 +69,15 @@ def with_single_tabs(data: bytes, separator: str) -> bytes | None:
             if _has_even_tabs(lined_up):
                 return lined_up
     return None
+
+
+def _commas_are_no_separators(sample: str) -> bool:
+    """Whether spaces part the lines evenly, and commas are only in a title or inside numbers."""
+    first, _, rest = sample.strip().partition("\n")
+    if "," in first and "," in rest:
+        return False
+    in_numbers_only = not re.search(r"(?<!\d),|,(?!\d)|,\d+,", rest)
+    return bool(rest) and in_numbers_only and _is_even(_split(sample.encode(), _BETWEEN_ANY_GAPS))
 
 
 def _sample(data: bytes) -> bytes:

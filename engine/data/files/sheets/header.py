@@ -183,6 +183,8 @@ class _Scorer:
             return 2 * self._filled[top] > self._filled[at] or is_survey_row(row)
         if FITS in evidence:
             return False
+        if all(has_units([cell]) or not cell.strip("-–—=:") for cell in row):  # or a ruled line
+            return self._filled[top] >= self._filled[at]
         names = [cell for cell in row if cell]
         if self._filled[top] < self._filled[at] and len(set(names)) == len(names) >= self._usual:
             return False  # it names every column by itself
