@@ -20,6 +20,7 @@ from fitbench.engine.data.files.sheets.header_rows import (
     is_orange_roles,
     is_orange_types,
     is_survey_row,
+    is_units_or_rule,
     names_in,
     orange_declarations,
 )
@@ -159,10 +160,12 @@ class _Scorer:
         return is_comment or has_gap == [True, False]
 
     def _is_annotation(self, at: int) -> bool:
-        """Whether a row is one that Orange or a survey tool writes below the names."""
+        """Whether a row holds units, or what Orange or a survey tool writes below the names."""
         row, fitting = self._rows[at], self._evidence[at].count(FITS)
         if at == 0 or any(map(is_figure, row)):
             return False
+        if is_units_or_rule(row) and not fitting and FITS not in self._evidence[at - 1]:
+            return True
         if is_survey_row(row):
             return not any(map(is_survey_row, self._rows[at + 2 :]))
         following = self._rows[at + 1] if at + 1 < len(self._rows) else []
@@ -183,8 +186,6 @@ class _Scorer:
             return 2 * self._filled[top] > self._filled[at] or is_survey_row(row)
         if FITS in evidence:
             return False
-        if all(has_units([cell]) or not cell.strip("-–—=:") for cell in row):  # or a ruled line
-            return self._filled[top] >= self._filled[at]
         names = [cell for cell in row if cell]
         if self._filled[top] < self._filled[at] and len(set(names)) == len(names) >= self._usual:
             return False  # it names every column by itself

@@ -31,6 +31,11 @@ def has_units(row: Row) -> bool:
     return any(_UNIT.fullmatch(cell) for cell in row)
 
 
+def is_units_or_rule(row: Row) -> bool:
+    """Whether it has nothing but units and dashes."""
+    return all(_UNIT.fullmatch(cell) or not cell.strip("-–—=:") for cell in row)
+
+
 def is_orange_types(row: Row) -> bool:
     """Whether each cell is one of Orange's types, or a list of labels with spaces between."""
     return any(row) and all(cell in _ORANGE_TYPES or " " in cell or not cell for cell in row)
