@@ -8,10 +8,15 @@ from fitbench.engine.learners.base import Context
 from fitbench.engine.learners.tree.learner import DecisionTree
 
 
-def exercise() -> None:
-    """Grow, prune and apply two trees."""
+def small_sample() -> Sample:
+    """Twelve rows, whose class one number gives away."""
     attributes = Attribute("x"), Attribute("class", Kind.NOMINAL, ("low", "high"))
     values = np.asfortranarray([[row, row > 5] for row in range(12)], float)
-    sample = Sample.of(Table("exercise", attributes, values, np.ones(12), 1))
+    return Sample.of(Table("exercise", attributes, values, np.ones(12), 1))
+
+
+def exercise() -> None:
+    """Grow, prune and apply two trees."""
+    sample = small_sample()
     for tree in DecisionTree(), DecisionTree(pruning="reduced-error"):
         tree.fit(sample, Context.plain(sample)).predict(sample)
