@@ -99,9 +99,8 @@ class DecisionStump(Learner):
             return MajorityModel.of(sample)
         is_nominal = table.attributes[column].is_nominal
         test = Condition(int(column), "=" if is_nominal else "<=", float(value))
-        counts = np.bincount(
-            _groups(test, rows) * classes + rows.classes, rows.weights, 3 * classes
-        )
+        places = _groups(test, rows) * classes + rows.classes
+        counts = np.bincount(places, rows.weights, 3 * classes).astype(float)
         return StumpModel(table.schema, sample.labels, test, counts.reshape(3, classes))
 
 
