@@ -1,65 +1,106 @@
-"""Naive Bayes. Unlike scikit-learn's, it mixes numbers with labels and skips missing values."""
+"""Naive Bayes, with Weka's numbers: label counts, and a normal curve for each rounded number."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from fitbench.engine.core.arrays import Floats, label_codes, softmax
+from fitbench.engine.core.arrays import Floats, Ints, row_blocks, softmax
 from fitbench.engine.core.settings import setting
 from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners.encoded import EncodedLearner, Fitted, Training
-from fitbench.engine.learners.encoding import Encoder
-from fitbench.engine.learners.listing import listing
+from fitbench.engine.learners.base import Context, Learner
+from fitbench.engine.learners.bayes.curves import LIBRARIES, NormalCurves
+from fitbench.engine.learners.listing import MOST_ROWS, listing
+from fitbench.engine.learners.majority import MajorityModel
+from fitbench.engine.learners.model import Description, Model
+from fitbench.engine.metrics.predictions import Prediction
 
-# Each class is lent this much of a row from the whole table, so that one with a single value, or
-# none, still has a mean and a spread.
-LENT_WEIGHT = 0.01
+
+def smoothed(counts: Floats, smoothing: float) -> Floats:
+    """Probabilities along the last axis, after `smoothing` has been added to every count."""
+    counts = counts + smoothing
+    return counts / counts.sum(axis=-1, keepdims=True)
 
 
-@stored("gaussian-bayes")
-@dataclass(frozen=True)
-class BayesModel(Fitted):
-    encoder: Encoder
+@stored("label-chances")
+@dataclass(frozen=True, eq=False)
+class LabelChances:
+    """How likely each label of one nominal input is in each class."""
+
+    input: int  # position in `Sample.attributes`
+    logs: Floats  # classes × labels, with a last column of zeros for a missing or new label
+
+    @classmethod
+    def of(cls, rows: Sample, position: int, smoothing: float) -> "LabelChances":
+        """Count these labelled rows."""
+        classes, labels = len(rows.labels), len(rows.attributes[position].labels)
+        cells = rows.classes * (labels + 1) + _codes(rows, position, labels)
+        counts = np.bincount(cells, rows.weights, classes * (labels + 1)).reshape(classes, -1)
+        logs = np.zeros(counts.shape)
+        logs[:, :-1] = np.log(smoothed(counts[:, :-1].astype(float), smoothing))
+        return cls(position, logs)
+
+    def log_factors(self, sample: Sample) -> Floats:
+        """Classes × rows."""
+        return self.logs.take(_codes(sample, self.input, self.logs.shape[1] - 1), axis=1)
+
+
+def _codes(sample: Sample, position: int, labels: int) -> Ints:
+    """Each row's label; or `labels`, if it is missing or new."""
+    return np.fmin(sample.values[:, position], labels).astype(np.intp)
+
+
+@stored("naive-bayes-model")
+@dataclass(frozen=True, eq=False)
+class NaiveBayesModel(Model):
+    """A class scores its prior times one factor for each known value."""
+
     labels: tuple[str, ...]
+    names: tuple[str, ...]  # of the inputs
+    input_labels: tuple[tuple[str, ...], ...]
     priors: Floats
-    means: Floats  # numeric attributes × classes, as z-scores
-    variances: Floats
-    log_chances: tuple[tuple[int, Floats], ...]  # by input: (labels + missing) × classes
+    curves: NormalCurves
+    chances: tuple[LabelChances, ...]
 
-    def shares(self, sample: Sample) -> Floats:
-        known, values = _known_z_scores(self.encoder, sample)
-        slopes = self.means / self.variances
-        scores = np.log(self.priors) + values @ slopes
-        scores -= values**2 @ (0.5 / self.variances)
-        scores -= known @ (0.5 * (self.means * slopes + np.log(self.variances)))
-        for position, table in self.log_chances:
-            scores += table.take(
-                label_codes(sample.values[:, position]).clip(max=len(table) - 1), 0
-            )
-        return softmax(scores)
+    def predict(self, sample: Sample) -> Prediction:
+        scores = np.empty((len(sample), len(self.labels)))
+        for block in row_blocks(len(sample), len(self.names) + len(self.labels)):
+            rows = Sample(sample.table, sample.rows[block])
+            logs = self.curves.log_factors(rows)
+            for chances in self.chances:
+                logs += chances.log_factors(rows)
+            scores[block] = logs.T
+        return Prediction.likeliest(softmax(scores + np.log(self.priors)))
 
-    def text(self) -> str:
-        attributes, scale = self.encoder.attributes, self.encoder.scale
+    def describe(self) -> Description:
         lines = [(-1, "(prior)", self.priors)]
-        for at, position in enumerate(scale.inputs):
-            name, unit = attributes[position].name, scale.deviations[at]
-            lines.append((position, f"{name}: mean", self.means[at] * unit + scale.means[at]))
-            lines.append((position, f"{name}: sd", np.sqrt(self.variances[at]) * unit))
-        for position, table in self.log_chances:
-            name, labels = attributes[position].name, attributes[position].labels
-            for label in np.flatnonzero(table.any(axis=1)):
-                lines.append((position, f"{name} = {labels[label]}", np.exp(table[label])))
-        _, names, figures = zip(*sorted(lines, key=lambda line: line[0]), strict=True)
-        return "In each class, a number's normal curve and each label's chance.\n\n" + listing(
-            names, self.labels, np.array(figures)
+        curves = self.curves
+        for at, position in enumerate(curves.inputs):
+            name, precision = self.names[position], curves.precisions[at]
+            lines.append((position, f"{name}: mean", curves.means[at] * precision))
+            lines.append((position, f"{name}: sd", curves.deviations[at] * precision))
+            lines.append((position, f"{name}: precision", np.full(len(self.labels), precision)))
+        for chances in self.chances:
+            name, table = self.names[chances.input], np.exp(chances.logs.T)
+            for label, figures in zip(self.input_labels[chances.input], table, strict=False):
+                lines.append((chances.input, f"{name} = {label}", figures))
+        lines.sort(key=lambda line: line[0])
+        names = [name for _, name, _ in lines]
+        shown = np.array([figures for _, _, figures in lines[:MOST_ROWS]])
+        return Description.in_words(
+            "In each class, each label's probability and each number's normal curve.\n"
+            "A number is first rounded to its precision, the mean gap between its values.\n\n"
+            + listing(names, self.labels, shown)
         )
 
 
-class NaiveBayes(EncodedLearner):
+class NaiveBayes(Learner):
+    """Takes the inputs to be independent within each class, and skips missing values."""
+
     title = "Naive Bayes"
     weka_name = "NaiveBayes"
+    libraries = LIBRARIES
     kind: Literal["naive-bayes"] = "naive-bayes"
     smoothing: float = setting(
         1.0,
@@ -70,47 +111,21 @@ class NaiveBayes(EncodedLearner):
         le=1e6,
     )
 
-    def _fit(self, training: Training) -> Fitted:
-        counts = np.bincount(training.classes, training.weights) + self.smoothing
-        return BayesModel(
-            training.encoder,
-            training.labels,
-            counts / counts.sum(),
-            *_normal_curves(training),
-            tuple(
-                (at.input, self._log_chances(training, at.input)) for at in training.encoder.levels
-            ),
+    def fit(self, sample: Sample, context: Context) -> Model:
+        rows = sample.labelled()
+        if np.count_nonzero(rows.class_weights) < 2 or not rows.attributes:
+            return MajorityModel.of(rows)
+        rows = rows.take(np.argsort(rows.classes.astype(np.int16), stable=True))
+        chances = tuple(
+            LabelChances.of(rows, position, self.smoothing)
+            for position, attribute in enumerate(rows.attributes)
+            if attribute.is_nominal
         )
-
-    def _log_chances(self, training: Training, position: int) -> Floats:
-        """Zero, which favours no class, for a missing value or a label that was never met."""
-        shape = len(training.sample.attributes[position].labels) + 1, len(training.labels)
-        codes = label_codes(training.sample.values[:, position]) % shape[0]
-        cells = codes * shape[1] + training.classes
-        counts = np.bincount(cells, training.weights, shape[0] * shape[1]).reshape(shape)
-        met = np.flatnonzero(counts[:-1].any(axis=1))
-        smoothed = counts[met] + self.smoothing
-        table = np.zeros(shape)
-        table[met] = np.log(smoothed / smoothed.sum(axis=0))
-        return table
-
-
-def _normal_curves(training: Training) -> tuple[Floats, Floats]:
-    known, values = _known_z_scores(training.encoder, training.sample)
-    means, variances = np.empty((2, values.shape[1], len(training.labels)))
-    for label in range(len(training.labels)):
-        rows = training.classes == label
-        weights, members = training.weights[rows], values[rows]
-        total = weights @ known[rows] + LENT_WEIGHT
-        means[:, label] = weights @ members / total
-        spread = weights @ ((members - means[:, label]) * known[rows]) ** 2
-        variances[:, label] = (spread + LENT_WEIGHT) / total
-    return means, variances
-
-
-def _known_z_scores(encoder: Encoder, sample: Sample) -> tuple[Floats, Floats]:
-    """One where a value is known and zero elsewhere; and the z-scores, zero where missing."""
-    scores = encoder.scale.z_scores(sample)
-    missing = np.isnan(scores)
-    scores[missing] = 0
-    return 1.0 - missing, scores
+        return NaiveBayesModel(
+            rows.labels,
+            tuple(attribute.name for attribute in rows.attributes),
+            tuple(attribute.labels for attribute in rows.attributes),
+            smoothed(rows.class_weights, self.smoothing),
+            NormalCurves.of(rows),
+            chances,
+        )
