@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fitbench.engine.core.arrays import Floats, Ints
+from fitbench.engine.core.grid import Grid
 from fitbench.engine.learners.encoding import Encoder
 
 MOST_ROWS, MOST_COLUMNS, LONGEST_NAME = 100, 10, 40
@@ -12,18 +13,16 @@ MOST_ROWS, MOST_COLUMNS, LONGEST_NAME = 100, 10, 40
 
 def listing(names: Sequence[str], headings: Sequence[str], figures: Floats | Ints) -> str:
     """`figures` is names × headings, with NaN for a blank. The first of each are shown."""
-    lines = [["", *map(_short, headings[:MOST_COLUMNS])]] + [
-        [_short(name), *map(_figure, row[:MOST_COLUMNS])]
+    header = ["", *map(shortened, headings[:MOST_COLUMNS])]
+    lines = [
+        [shortened(name), *map(_figure, row[:MOST_COLUMNS])]
         for name, row in zip(names[:MOST_ROWS], figures, strict=False)
     ]
-    name_width, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
-    text = [
-        "  ".join([name.ljust(name_width), *map(str.rjust, cells, widths)]).rstrip()
-        for name, *cells in lines
-    ]
-    for hidden, what in (len(names) - MOST_ROWS, "rows"), (len(headings) - MOST_COLUMNS, "columns"):
-        if hidden > 0:
-            text.append(f"… further {what} not shown: {hidden:,}")
+    text = [Grid("", header, lines).as_text()]
+    if len(names) > MOST_ROWS:
+        text.append(f"… further rows not shown: {len(names) - MOST_ROWS:,}")
+    if len(headings) > MOST_COLUMNS:
+        text.append(f"… further columns not shown: {len(headings) - MOST_COLUMNS:,}")
     return "\n".join(text)
 
 
@@ -44,16 +43,22 @@ def weight_listing(
     shown = slice(MOST_COLUMNS)
     first_row = np.r_[np.nan, np.nan, intercepts[shown]]
     figures = np.vstack([first_row, np.hstack([moments, weights[:, shown]])[order]])
-    names, headings = ["(intercept)", *(names[at] for at in order)], ["mean", "sd", *headings]
+    names = ["(intercept)", *(names[at] for at in order)]
+    headings = ["mean", "sd", *headings]
     if not len(scale.inputs):
         return listing(names, headings[2:], figures[:, 2:])
     note = "A number's weight multiplies (value − mean) / sd."
     return f"{note}\n\n{listing(names, headings, figures)}"
 
 
-def _short(name: str) -> str:
+def shortened(name: str, most: int = LONGEST_NAME) -> str:
+    """On one line, and with its middle left out if it has more than `most` characters."""
     name = name.replace("\n", " ")
-    return name if len(name) <= LONGEST_NAME else f"{name[:24]}…{name[25 - LONGEST_NAME :]}"
+    if len(name) <= most:
+        return name
+    start = most * 3 // 5
+    end = most - start - 1
+    return f"{name[:start]}…{name[-end:]}"
 
 
 def _figure(value: float) -> str:

@@ -1,5 +1,6 @@
-"""A neural network with one hidden layer."""
+"""A neural network with one or more hidden layers."""
 
+import re
 import threading
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from math import ceil, sqrt
 from typing import Literal
 
 import numpy as np
+from pydantic import field_validator
 
 from fitbench.engine.core.arrays import Floats, softmax
 from fitbench.engine.core.settings import setting
@@ -17,6 +19,7 @@ from fitbench.engine.learners.encoding import Encoder
 from fitbench.engine.learners.listing import ranking
 
 FEWEST_UNITS, MOST_UNITS = 16, 128
+LARGEST_LAYER, MOST_LATER_LAYERS = 2_000, 9
 FULL_BATCH_ROWS = 5_000  # up to here L-BFGS does better in the same time than Adam
 FULL_BATCH_PASSES = 60
 BATCH, UPDATES, FEWEST_PASSES = 256, 2_500, 3
@@ -48,17 +51,21 @@ class NetworkModel(Fitted):
         return softmax(signals)
 
     def text(self) -> str:
-        inward, outward = self.weights
-        influence = np.abs(inward) @ np.abs(outward).sum(axis=1)
+        influence = np.ones(len(self.biases[-1]))
+        for weights in reversed(self.weights):
+            influence = np.abs(weights) @ influence
+        units = ", then ".join(f"{len(biases):,}" for biases in self.biases[:-1])
         return (
-            f"Inputs: {len(inward):,}. Hidden units (rectified linear): {len(outward):,}. "
-            f"Outputs: {outward.shape[1]:,}.\n"
+            f"Inputs: {len(influence):,}. Hidden units (rectified linear): {units}. "
+            f"Outputs: {len(self.biases[-1]):,}.\n"
             f"Passes of {self.method}: {self.passes:,}. Final loss: {self.loss:.4f}.\n"
-            "An input's influence is its share of the weight on all paths to the outputs.\n\n"
+            "An input's influence is its part of the weight on all paths to the outputs.\n\n"
         ) + ranking(self.encoder.names, "influence", influence / (influence.sum() or 1))
 
 
 class NeuralNetwork(EncodedLearner):
+    """A multilayer perceptron, trained by L-BFGS on small tables and by Adam on large ones."""
+
     title = "Neural network"
     weka_name = "MultilayerPerceptron"
     libraries = ("sklearn.neural_network",)
@@ -69,7 +76,14 @@ class NeuralNetwork(EncodedLearner):
         "More units can follow finer boundaries. Automatic is 16 to 128, by rows and classes.",
         unset="automatic",
         ge=1,
-        le=2_000,
+        le=LARGEST_LAYER,
+    )
+    later_layers: str | None = setting(
+        None,
+        "Later layers",
+        "The units in each hidden layer after the first, such as 5, or 20, 10. "
+        "Weka's -H 10,5 is 10 hidden units and a later layer of 5.",
+        unset="none",
     )
     penalty: float = setting(
         3.0,
@@ -88,6 +102,22 @@ class NeuralNetwork(EncodedLearner):
         le=100_000,
     )
 
+    @field_validator("later_layers", mode="before")
+    @classmethod
+    def _tidy_layers(cls, given: object) -> str | None:
+        """Takes a number, a list or text, and gives the sizes as “20, 10”."""
+        text = " ".join(map(str, given)) if isinstance(given, list | tuple) else str(given)
+        sizes = re.findall(r"[^\s,;]+", text)
+        if text.strip().lower() in ("", "none"):
+            return None
+        are_valid = all(size.isdecimal() and 1 <= int(size) <= LARGEST_LAYER for size in sizes)
+        if not are_valid or not 1 <= len(sizes) <= MOST_LATER_LAYERS:
+            raise ValueError(
+                f"it should be up to {MOST_LATER_LAYERS} whole numbers from 1 to {LARGEST_LAYER}, "
+                "such as 20, 10"
+            )
+        return ", ".join(sizes)
+
     @property
     def name(self) -> str:
         return "Network"
@@ -102,7 +132,8 @@ class NeuralNetwork(EncodedLearner):
         rows = len(training)
         affordable = round(sqrt(rows * len(training.labels)) / 4)
         units = self.hidden_units or min(max(affordable, FEWEST_UNITS), MOST_UNITS)
-        network = MLPClassifier([units], random_state=training.context.seed)
+        later = self.later_layers.split(",") if self.later_layers else []
+        network = MLPClassifier([units, *map(int, later)], random_state=training.context.seed)
         if rows <= FULL_BATCH_ROWS:
             passes = self.passes or FULL_BATCH_PASSES
             network.set_params(solver="lbfgs", alpha=self.penalty, max_iter=passes)
