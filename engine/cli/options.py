@@ -40,7 +40,12 @@ def unset_options() -> dict[str, None]:
 def add_data_options(command: ArgumentParser) -> None:
     """Add the options that say what each attribute is for."""
     add = command.add_argument_group("the data").add_argument
-    add("--class", dest="class_name", metavar="NAME", help="default: the last attribute")
+    add(
+        "--class",
+        dest="class_name",
+        metavar="NAME",
+        help="default: one called class, target, label or outcome, or the last",
+    )
     add("--ignore", action="append", metavar="NAME", help="leave an attribute out (repeatable)")
     add("--use", action="append", metavar="NAME", help="learn from one that was left out")
     add("--group", metavar="NAME", help="keep this attribute's groups whole in every split")

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from fitbench.engine.core.arrays import Floats, Ints, Mask
+from fitbench.engine.data.cells import Matrix, SparseCells
 from fitbench.engine.data.table import NO_CLASS, Attribute, Table
 
 
@@ -44,8 +45,22 @@ class Sample:
 
     @cached_property
     def values(self) -> Floats:
-        """Rows × `attributes`."""
-        return self.table.values.T[np.ix_(np.array(self.table.inputs, np.intp), self.rows)].T
+        """Rows × `attributes`, dense."""
+        cells, inputs = self.table.values, np.array(self.table.inputs, np.intp)
+        if isinstance(cells, SparseCells):
+            return cells[self.rows, inputs]
+        return cells.T[np.ix_(inputs, self.rows)].T
+
+    def matrix(self) -> Matrix:
+        """Rows × `attributes`: a CSR array if the table is sparse, and else `values`."""
+        cells = self.table.values
+        if isinstance(cells, SparseCells):
+            return cells.by_row[self.rows][:, np.array(self.table.inputs, np.intp)]
+        return self.values
+
+    def input(self, position: int) -> Floats:
+        """These rows' values of one of `attributes`."""
+        return self.column(self.table.inputs[position])
 
     @cached_property
     def classes(self) -> Ints:

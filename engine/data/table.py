@@ -9,6 +9,7 @@ import numpy as np
 from fitbench.engine.core.arrays import Floats, Ints, Mask
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.stored import stored
+from fitbench.engine.data.cells import Cells, SparseCells, take_rows
 
 NO_CLASS = -1
 
@@ -27,6 +28,7 @@ class Attribute:
     kind: Kind = Kind.NUMERIC
     labels: tuple[str, ...] = ()  # of a nominal attribute; the distinct strings of a text one
     in_use: bool = True  # False keeps it for display only
+    word_of: str = ""  # the text column, for a word feature; learners leave its scale alone
 
     @property
     def is_nominal(self) -> bool:
@@ -67,12 +69,13 @@ class Table:
     """Never changed once made, so anything derived from one can be cached by its identity.
 
     `values` is rows × attributes, stored column by column. A label or string is its index in
-    `labels`, a date is milliseconds since 1970, and a missing value is NaN.
+    `labels`, a date is milliseconds since 1970, and a missing value is NaN. A table that is
+    mostly zeros holds `SparseCells`, which can be indexed in the same way.
     """
 
     name: str
     attributes: tuple[Attribute, ...]
-    values: Floats
+    values: Cells
     weights: Floats
     class_index: int
     group_index: int | None = None  # rows that share this attribute's value stay together
@@ -87,6 +90,11 @@ class Table:
     @property
     def class_attribute(self) -> Attribute:
         return self.attributes[self.class_index]
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether only the cells that are not 0 are held."""
+        return isinstance(self.values, SparseCells)
 
     @cached_property
     def classes(self) -> Ints:
@@ -119,10 +127,9 @@ class Table:
 
     def take(self, rows: Ints | Mask) -> "Table":
         """A copy with these rows only."""
-        values = np.ascontiguousarray(self.values.T[:, rows]).T
         return replace(
             self,
-            values=values,
+            values=take_rows(self.values, rows),
             weights=self.weights[rows],
             kinship=None if self.kinship is None else self.kinship[rows],
             partners=None if self.partners is None else self.partners[rows],
@@ -143,8 +150,9 @@ class Table:
         """Raise ValueError if the cells do not fit the attributes: compiled code trusts them."""
         if self.values.shape != (len(self), len(self.attributes)) or self.values.dtype != float:
             raise ValueError("the cells do not fit the attributes")
-        for attribute, column in zip(self.attributes, self.values.T, strict=True):
-            if attribute.is_nominal and ((column < 0) | (column >= len(attribute.labels))).any():
+        for index, attribute in enumerate(self.attributes):
+            codes = self.values[:, index] if attribute.is_nominal else np.empty(0)
+            if ((codes < 0) | (codes >= len(attribute.labels))).any():
                 raise ValueError("a cell holds an undeclared label")
 
     def index_of(self, name: str) -> int:

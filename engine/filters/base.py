@@ -7,8 +7,10 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from fitbench.engine.core.arrays import Floats
+from fitbench.engine.core.blocks import Block
 from fitbench.engine.core.settings import Settings
 from fitbench.engine.core.stored import stored
+from fitbench.engine.data.cells import replace_columns
 from fitbench.engine.data.files.dates import written_date
 from fitbench.engine.data.table import Attribute, Kind, Table
 
@@ -19,6 +21,10 @@ class FittedFilter(ABC):
     @abstractmethod
     def apply(self, table: Table) -> Table:
         """The filtered table. It has the same rows."""
+
+    def blocks(self) -> list[Block]:
+        """What a report shows of what it learned."""
+        return []
 
 
 class Filter(Settings):
@@ -85,9 +91,12 @@ class LeftOut(FittedFilter):
 
 def with_columns(table: Table, changes: Mapping[int, tuple[Attribute, Floats]]) -> Table:
     """A copy in which these columns have new attributes and values."""
-    values, attributes = table.values.copy(order="F"), list(table.attributes)
-    for index, column in changes.items():
-        attributes[index], values[:, index] = column
+    attributes = list(table.attributes)
+    for index, (attribute, _) in changes.items():
+        attributes[index] = attribute
+    values = replace_columns(
+        table.values, {index: column for index, (_, column) in changes.items()}
+    )
     return replace(table, attributes=tuple(attributes), values=values)
 
 

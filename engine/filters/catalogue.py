@@ -13,6 +13,7 @@ from fitbench.engine.filters.learned import (
     Standardise,
 )
 from fitbench.engine.filters.rows import RemoveDuplicates, RemoveRows, SampleRows
+from fitbench.engine.filters.words import Words
 
 AnyFilter = (
     Remove
@@ -28,6 +29,7 @@ AnyFilter = (
     | Standardise
     | Discretise
     | KeepTop
+    | Words
 )
 Filters = tuple[Annotated[AnyFilter, Field(discriminator="kind")], ...]
 FILTERS: tuple[type[AnyFilter], ...] = get_args(AnyFilter)

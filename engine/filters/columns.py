@@ -9,6 +9,7 @@ from fitbench.engine.core.arrays import Floats, label_codes
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.settings import setting
 from fitbench.engine.core.stored import stored
+from fitbench.engine.data.cells import take_columns
 from fitbench.engine.data.files.matching import relabelled
 from fitbench.engine.data.files.notes import listed, quoted
 from fitbench.engine.data.table import Attribute, Kind, Table
@@ -29,7 +30,7 @@ class KeptColumns(FittedFilter):
         return replace(
             table,
             attributes=tuple(table.attributes[index] for index in kept),
-            values=np.asfortranarray(table.values[:, kept]),
+            values=take_columns(table.values, kept),
             class_index=kept.index(table.class_index),
             group_index=None if table.group_index is None else kept.index(table.group_index),
         )

@@ -9,6 +9,7 @@ import numpy as np
 
 from fitbench.engine.core.progress import Progress, silent
 from fitbench.engine.core.settings import Settings
+from fitbench.engine.data.cells import take_columns
 from fitbench.engine.data.classes import class_problem
 from fitbench.engine.data.files import ReadOptions, read_like
 from fitbench.engine.data.table import Kind, Table
@@ -24,6 +25,7 @@ from fitbench.engine.filters.catalogue import Filters
 from fitbench.engine.filters.columns import BinClass, ChangeType
 from fitbench.engine.filters.roles import Roles, with_roles
 from fitbench.engine.filters.rows import RemoveRows
+from fitbench.engine.filters.words import Words, free_text
 
 FEW_NUMBERS = 30  # more distinct whole numbers than this are a quantity, not classes
 
@@ -82,13 +84,25 @@ class Preparation(Settings):
 
     def preview(self, table: Table) -> Table:
         """A prepared table as the model from all its rows sees it."""
-        return fit_in_turn(self.in_each_fold, table)[0]
+        return fit_in_turn(self._with_words(table).in_each_fold, table)[0]
+
+    def _with_words(self, table: Table) -> "Preparation":
+        """If a prepared table has nothing but free text to learn from, its words are used."""
+        if table.inputs or any(isinstance(each, Words) for each in self.filters):
+            return self
+        names = [table.attributes[index].name for index in free_text(table)]
+        wanted = tuple(name for name in names if self.in_use.get(name) is not False)
+        if not wanted:
+            return self
+        return self.changed(filters=(*self.once, Words(names=wanted), *self.in_each_fold))
 
     def prepare(self, source: Table) -> Prepared:
         """Give the attributes their roles, and run the filters that run once."""
         asked, prepared = _prepared.get(source, (None, None))
         if prepared is None or self not in (asked, prepared.preparation):
             prepared = self._prepare_in_order(source)
+            with_words = prepared.preparation._with_words(prepared.table)
+            prepared = replace(prepared, preparation=with_words)
             _prepared[source] = self, prepared
         return prepared
 
@@ -104,12 +118,17 @@ class Preparation(Settings):
         prepared = self.prepare(source)
         table, target = prepared.table, prepared.table.class_attribute.name
         needed = {table.attributes[index].name for index in table.inputs}
+        for each in prepared.preparation.filters:
+            if isinstance(each, Words):
+                needed |= {table.attributes[index].name for index in each.columns(table)}
         if needs_class:
             needed.add(target)
         new = read_like(path, self._template(source), needed, target, progress, options)
         new = replace(new, class_index=new.index_of(target))
         width = len(source.attributes)
-        known = replace(new, attributes=new.attributes[:width], values=new.values[:, :width])
+        known = replace(
+            new, attributes=new.attributes[:width], values=take_columns(new.values, range(width))
+        )
         if not needs_class:  # it may hold a placeholder
             blank = source.attributes[new.class_index], np.full(len(new), np.nan)
             known = with_columns(known, {new.class_index: blank})

@@ -14,6 +14,7 @@ from fitbench.engine.core.cancelling import check_cancelled
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.libraries import load_libraries
 from fitbench.engine.core.settings import Settings
+from fitbench.engine.data.cells import too_large_to_fill_in
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.learners.model import Model
 from fitbench.engine.metrics.costs import unit_costs
@@ -112,6 +113,10 @@ class Learner(Settings):
 
     def refusal(self, sample: Sample) -> str:
         """Why it cannot take these rows and what would mend that, or "". Asked before Start."""
+        if sample.table.is_sparse and not self.own_tags.sparse:
+            problem = too_large_to_fill_in(len(sample), len(sample.table.inputs))
+            if problem:
+                return problem
         refusals = (child.refusal(sample) for child in self.children.values())
         return next(filter(None, refusals), "")
 

@@ -2,16 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from fitbench.engine.core.arrays import Floats, Ints, label_codes
+from fitbench.engine.core.arrays import Floats, Ints, Mask, label_codes
 from fitbench.engine.core.stored import stored
+from fitbench.engine.data.cells import Matrix
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Attribute
-
-Matrix = Any  # a numpy array, or one of scipy's sparse ones
 
 FEWEST_LABELS, MOST_LABELS = 8, 100  # the bounds on one attribute's dense columns
 LABEL_CELLS = 30_000_000  # shared out among the nominal attributes, within those bounds
@@ -29,15 +27,33 @@ class Scale:
 
     @classmethod
     def of(cls, sample: Sample) -> "Scale":
+        """Learn from rows that all have some weight. Word features keep their own unit."""
         weights = sample.weights / sample.weights.max(initial=0)
-        found = [
-            (position, *moments)
-            for position, attribute in enumerate(sample.attributes)
-            if not attribute.is_nominal
-            and (moments := _moments(sample.values[:, position], weights))
-        ]
-        inputs, means, deviations = np.reshape(found, (-1, 3)).T
-        return cls(inputs.astype(np.intp), means, deviations)
+        if sample.table.is_sparse:
+            means, deviations = _sparse_moments(sample.matrix(), weights)
+        else:
+            means, deviations = np.zeros((2, len(sample.attributes)))
+            for position, attribute in enumerate(sample.attributes):
+                if not attribute.is_nominal:
+                    moments = _moments(sample.values[:, position], weights)
+                    means[position], deviations[position] = moments
+        is_word = np.array([bool(each.word_of) for each in sample.attributes], bool)
+        is_number = np.array([not each.is_nominal for each in sample.attributes], bool)
+        is_pair = _is_label_pair(sample)
+        inputs = np.flatnonzero((deviations > 0) & (is_number | is_pair))
+        deviations[is_word] = 1
+        deviations[is_pair] = 0.5**0.5  # as far apart as a column for each label would set them
+        return cls(inputs, means[inputs], deviations[inputs])
+
+    def sparse_scores(self, sample: Sample) -> Matrix:
+        """Rows × `inputs`, scaled but not centred, so that zeros stay. Missing is the mean."""
+        from scipy.sparse import csr_array
+
+        scores = csr_array(sample.matrix()[:, self.inputs])
+        known = np.where(np.isnan(scores.data), self.means[scores.indices], scores.data)
+        with np.errstate(over="ignore"):
+            scores.data = (known / self.deviations[scores.indices]).clip(-FARTHEST, FARTHEST)
+        return scores
 
     def z_scores(self, sample: Sample) -> Floats:
         """Rows × `inputs`. A missing value stays NaN."""
@@ -49,17 +65,39 @@ class Scale:
         return scores.clip(-FARTHEST, FARTHEST, out=scores)
 
 
-def _moments(column: Floats, weights: Floats) -> tuple[float, float] | None:
+def _moments(column: Floats, weights: Floats) -> tuple[float, float]:
     known = np.isfinite(column)
     if not known.all():
         column, weights = column[known], weights[known]
-    if not len(column) or (low := column.min()) == (high := column.max()):
-        return None
+    low, high = column.min(initial=np.inf), column.max(initial=-np.inf)
+    if low >= high:
+        return 0.0, 0.0
     unit = max(-low, high)  # in which squares neither overflow nor vanish
     column, shares = column / unit, weights / weights.sum()
     mean = shares @ column
     deviation = np.sqrt(shares @ (column - mean) ** 2) * unit
-    return (mean * unit, deviation) if deviation else None
+    return mean * unit, deviation
+
+
+def _sparse_moments(rows: Matrix, weights: Floats) -> tuple[Floats, Floats]:
+    width, columns = rows.shape[1], rows.indices
+    is_known = ~np.isnan(rows.data)
+    cell_weights, values = np.repeat(weights, np.diff(rows.indptr)), np.nan_to_num(rows.data)
+    totals = (weights.sum() - np.bincount(columns, cell_weights * ~is_known, width)).clip(
+        min=1e-300
+    )
+    cell_weights = cell_weights * is_known
+    means = np.bincount(columns, cell_weights * values, width) / totals
+    zeros = (totals - np.bincount(columns, cell_weights, width)).clip(min=0)
+    squares = np.bincount(columns, cell_weights * (values - means[columns]) ** 2, width)
+    deviations = np.sqrt((squares + zeros * means**2) / totals)
+    return means, np.where(deviations > 1e-7 * np.abs(means), deviations, 0)
+
+
+def _is_label_pair(sample: Sample) -> Mask:
+    """In a sparse table, an attribute with two labels is one column, which is 0 for the first."""
+    is_sparse = sample.table.is_sparse
+    return np.array([is_sparse and len(each.labels) == 2 for each in sample.attributes], bool)
 
 
 @stored("levels")
@@ -75,8 +113,9 @@ class Levels:
 
     @classmethod
     def of(cls, sample: Sample, position: int, limit: int) -> "Levels | None":
+        """With up to `limit` dense columns. None if the attribute does not vary."""
         declared = len(sample.attributes[position].labels)
-        codes = label_codes(sample.values[:, position]) + 1
+        codes = label_codes(sample.input(position)) + 1
         weights = np.bincount(codes, sample.weights, declared + 1)[1:]
         kept = np.flatnonzero(weights)
         if len(kept) < 2:
@@ -92,7 +131,7 @@ class Levels:
         """The rows that hold one of these labels, and which of them each holds."""
         places = np.full(self.declared + 1, -1)
         places[labels] = np.arange(len(labels))
-        found = places[label_codes(sample.values[:, self.input]).clip(max=self.declared)]
+        found = places[label_codes(sample.input(self.input)).clip(max=self.declared)]
         rows = np.flatnonzero(found >= 0)
         return rows, found[rows]
 
@@ -105,15 +144,18 @@ class Encoder:
     attributes: tuple[Attribute, ...]
     scale: Scale
     levels: tuple[Levels, ...]
+    is_sparse: bool = False  # then `complete` does not centre the numbers
 
     @classmethod
     def of(cls, sample: Sample) -> "Encoder":
         """Learn from rows that all have some weight, such as `Sample.labelled()`."""
-        nominal = [at for at, attribute in enumerate(sample.attributes) if attribute.is_nominal]
+        is_nominal = np.array([each.is_nominal for each in sample.attributes], bool)
+        nominal = np.flatnonzero(is_nominal & ~_is_label_pair(sample)).tolist()
         affordable = LABEL_CELLS // max(1, len(sample) * len(nominal))
         limit = min(max(affordable, FEWEST_LABELS), MOST_LABELS)
         levels = (Levels.of(sample, position, limit) for position in nominal)
-        return cls(sample.attributes, Scale.of(sample), tuple(filter(None, levels)))
+        varying = tuple(filter(None, levels))
+        return cls(sample.attributes, Scale.of(sample), varying, sample.table.is_sparse)
 
     @cached_property
     def sources(self) -> Ints:
@@ -123,6 +165,7 @@ class Encoder:
 
     @property
     def width(self) -> int:
+        """The number of columns of `dense`."""
         return len(self.sources)
 
     @property
@@ -135,7 +178,10 @@ class Encoder:
         """Of the columns of `complete`, which begin with those of `dense`."""
         common = [(levels.input, label) for levels in self.levels for label in levels.common]
         rare = [(levels.input, label) for levels in self.levels for label in levels.rare]
-        return [self.attributes[position].name for position in self.scale.inputs] + [
+        scaled = (self.attributes[position] for position in self.scale.inputs)
+        return [
+            f"{each.name} = {each.labels[1]}" if each.labels else each.name for each in scaled
+        ] + [
             f"{self.attributes[position].name} = {self.attributes[position].labels[label]}"
             for position, label in common + rare
         ]
@@ -146,22 +192,35 @@ class Encoder:
         scores = self.scale.z_scores(sample)
         start = scores.shape[1]
         np.copyto(encoded[:, :start], scores, where=~np.isnan(scores))
-        for levels in self.levels:
-            columns = encoded[:, start : start + len(levels.common)]
-            columns[levels.cells(sample, levels.common)] = 1
-            columns[np.isnan(sample.values[:, levels.input])] = levels.frequencies
-            start += len(levels.common)
+        self._fill_labels(sample, encoded[:, start:])
         return encoded
 
     def complete(self, sample: Sample) -> Matrix:
-        """`dense`, or, if there are rare labels, a sparse matrix with their columns as well."""
-        if not self.crowded:
+        """`dense`; or a sparse matrix, if the table is sparse or rare labels have columns too."""
+        if not self.crowded and not self.is_sparse:
             return self.dense(sample)
         from scipy import sparse
 
-        parts = [sparse.csr_array(self.dense(sample))]
+        if self.is_sparse:
+            labels = np.zeros((len(sample), self.width - len(self.scale.inputs)))
+            self._fill_labels(sample, labels)
+            parts = [self.scale.sparse_scores(sample), sparse.csr_array(labels)]
+        else:
+            parts = [sparse.csr_array(self.dense(sample))]
         for levels in self.crowded:
             rows, columns = np.array(levels.cells(sample, levels.rare), dtype=np.int32)
             shape = len(sample), len(levels.rare)
             parts.append(sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape))
-        return sparse.hstack(parts, format="csr")
+        matrix = sparse.hstack(parts, format="csr")
+        matrix.sort_indices()
+        # scikit-learn's SVMs and trees take 32-bit indexes only.
+        indexes = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
+        return sparse.csr_array((matrix.data, *indexes), matrix.shape)
+
+    def _fill_labels(self, sample: Sample, zeros: Floats) -> None:
+        start = 0
+        for levels in self.levels:
+            columns = zeros[:, start : start + len(levels.common)]
+            columns[levels.cells(sample, levels.common)] = 1
+            columns[np.isnan(sample.input(levels.input))] = levels.frequencies
+            start += len(levels.common)

@@ -13,9 +13,11 @@ from numpy.typing import NDArray
 from fitbench.engine.core.arrays import Floats, label_codes, normalised, row_blocks
 from fitbench.engine.core.settings import setting
 from fitbench.engine.core.stored import stored
+from fitbench.engine.data.cells import Matrix
 from fitbench.engine.data.sample import Sample
+from fitbench.engine.learners.base import Tags
 from fitbench.engine.learners.encoded import EncodedLearner, Fitted, Training
-from fitbench.engine.learners.encoding import Encoder, Matrix
+from fitbench.engine.learners.encoding import Encoder
 from fitbench.engine.learners.listing import ranking
 
 STEPS_AT_ONCE = 4  # down the trees, between looks at which rows have arrived
@@ -35,14 +37,23 @@ class RankedColumns:
 
     @classmethod
     def fit(cls, training: Training) -> "RankedColumns":
+        """A sparse table's numbers are left as they are, so that its zeros stay."""
+        if training.encoder.is_sparse:
+            return cls(training.encoder, ())
         scores = training.encoder.scale.z_scores(training.sample)
         return cls(training.encoder, tuple(np.unique(np.nan_to_num(each)) for each in scores.T))
 
     @property
     def sources(self) -> list[int]:
+        """For each column, its attribute's position among the inputs."""
+        if self.encoder.is_sparse:
+            return list(self.encoder.sources)
         return [*self.encoder.sources, *(levels.input for levels in self.encoder.crowded)]
 
-    def of(self, sample: Sample) -> NDArray[np.float32]:
+    def of(self, sample: Sample) -> Matrix:
+        """The rows, in single precision."""
+        if self.encoder.is_sparse:
+            return self.encoder.complete(sample)[:, : self.encoder.width].astype(np.float32)
         encoded = self.encoder.dense(sample)
         for at, values in enumerate(self.distinct):
             encoded[:, at] = np.interp(encoded[:, at], values, np.arange(len(values)))
@@ -97,6 +108,7 @@ class ForestModel(Fitted):
         from scipy import sparse
 
         rows, votes = self.columns.of(sample), []
+        rows = rows.toarray() if self.columns.encoder.is_sparse else rows
         for block in row_blocks(len(rows), 20 * len(self.roots)):
             leaves = self._leaves(rows[block])
             starts = np.arange(0, len(leaves) + 1, len(self.roots))
@@ -137,8 +149,11 @@ def _rounded_down(thresholds: Floats) -> NDArray[np.float32]:
 
 
 class RandomForest(EncodedLearner):
+    """Breiman's random forest: bagged, unpruned trees that try a few columns at each split."""
+
     title = "Random forest"
     weka_name = "RandomForest"
+    own_tags = Tags(sparse=True)
     libraries = ("sklearn.tree",)
     kind: Literal["forest"] = "forest"
     trees: int = setting(
@@ -201,6 +216,7 @@ class RandomForest(EncodedLearner):
                     max_leaf_nodes=most_leaves if most_leaves < len(chosen) else None,
                     random_state=random,
                 )
-                bag = np.asfortranarray(rows[chosen])
+                bag = rows[chosen]
+                bag = bag.tocsc() if training.encoder.is_sparse else np.asfortranarray(bag)
                 trees.append(tree.fit(bag, training.classes[chosen], times, check_input=False))
         return ForestModel.of(columns, class_count, trees)

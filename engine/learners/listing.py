@@ -37,8 +37,9 @@ def weight_listing(
 ) -> str:
     """A linear model in full: `weights` is encoded columns × headings."""
     names, scale = encoder.names, encoder.scale
+    centres = 0 * scale.means if encoder.is_sparse else scale.means
     moments = np.full((len(names), 2), np.nan)
-    moments[: len(scale.inputs)] = np.column_stack([scale.means, scale.deviations])
+    moments[: len(scale.inputs)] = np.column_stack([centres, scale.deviations])
     order = np.argsort(-np.abs(weights).max(axis=1), kind="stable")
     shown = slice(MOST_COLUMNS)
     first_row = np.r_[np.nan, np.nan, intercepts[shown]]

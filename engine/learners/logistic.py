@@ -9,6 +9,7 @@ from fitbench.engine.core.arrays import Floats, softmax
 from fitbench.engine.core.settings import setting
 from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
+from fitbench.engine.learners.base import Tags
 from fitbench.engine.learners.encoded import EncodedLearner, Fitted, Training
 from fitbench.engine.learners.encoding import Encoder
 from fitbench.engine.learners.listing import weight_listing
@@ -50,6 +51,7 @@ class Logistic(EncodedLearner):
 
     title = "Logistic regression"
     weka_name = "Logistic"
+    own_tags = Tags(sparse=True)
     libraries = ("sklearn.linear_model",)
     kind: Literal["logistic"] = "logistic"
     c: float = setting(

@@ -12,8 +12,8 @@ import numpy as np
 from fitbench.engine.core.arrays import Floats, Ints
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.stored import stored
+from fitbench.engine.data.cells import Matrix
 from fitbench.engine.learners.encoded import Training
-from fitbench.engine.learners.encoding import Matrix
 
 Shape = Literal["rbf", "linear", "polynomial"]
 

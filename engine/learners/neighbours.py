@@ -11,10 +11,11 @@ from fitbench.engine.core.arrays import Floats, Ints, normalised, row_blocks
 from fitbench.engine.core.libraries import load_libraries
 from fitbench.engine.core.settings import setting
 from fitbench.engine.core.stored import stored
+from fitbench.engine.data.cells import Matrix
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.learners.base import Context
 from fitbench.engine.learners.encoded import EncodedLearner, Fitted, Training
-from fitbench.engine.learners.encoding import Encoder, Matrix
+from fitbench.engine.learners.encoding import Encoder
 from fitbench.engine.learners.listing import listing
 from fitbench.engine.learners.majority import MajorityModel
 from fitbench.engine.learners.model import Model

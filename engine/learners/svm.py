@@ -10,7 +10,7 @@ from fitbench.engine.core.arrays import Floats, row_blocks, softmax
 from fitbench.engine.core.settings import setting
 from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.learners.base import Caution
+from fitbench.engine.learners.base import Caution, Tags
 from fitbench.engine.learners.encoded import EncodedLearner, Fitted, Training
 from fitbench.engine.learners.encoding import MOST_LABELS, Encoder
 from fitbench.engine.learners.listing import listing, weight_listing
@@ -72,6 +72,7 @@ class SvmModel(Fitted):
 class Svm(EncodedLearner):
     title = "Support vector machine"
     weka_name = "SMO"
+    own_tags = Tags(sparse=True)
     libraries = ("sklearn.svm",)
     kind: Literal["svm"] = "svm"
     kernel: Shape = setting(

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from fitbench.engine.core.blocks import Block
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
@@ -9,11 +10,22 @@ from fitbench.engine.data.splits import stratified_sample
 from fitbench.engine.filters.base import FittedFilter, apply_all, fit_in_turn
 from fitbench.engine.filters.catalogue import Filters
 from fitbench.engine.learners.base import Context
-from fitbench.engine.learners.model import Model
+from fitbench.engine.learners.model import Description, Detail, Model, Terms
 from fitbench.engine.meta.wrapper import Wrapper, WrapperModel
 from fitbench.engine.metrics.predictions import Prediction
 
 _JUDGED_ROWS = 500
+
+
+@stored("filter-report")
+@dataclass(frozen=True)
+class FilterReport(Detail):
+    """What the filters learned from all the training rows."""
+
+    shown: tuple[Block, ...]
+
+    def blocks(self, terms: Terms) -> list[Block]:
+        return list(self.shown)
 
 
 @stored("filtered-model")
@@ -25,6 +37,11 @@ class FilteredModel(WrapperModel):
 
     def predict(self, sample: Sample) -> Prediction:
         return self.base.predict(Sample.of(apply_all(self.filters, sample.as_table())))
+
+    def describe(self) -> Description:
+        shown = tuple(block for each in self.filters for block in each.blocks())
+        description = self.base.describe()
+        return description.adding("", FilterReport(shown)) if shown else description
 
 
 class Filtered(Wrapper):

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from fitbench.engine.core.arrays import Floats
+from fitbench.engine.data.cells import are_equal
 from fitbench.engine.data.evaluation_methods import (
     CrossValidation,
     OnTraining,
@@ -49,7 +50,7 @@ def _test_file(result: Result) -> Path | None:
 
 
 def _same_cells(first: Table, second: Table) -> bool:
-    return first is second or np.array_equal(first.values, second.values, equal_nan=True)
+    return first is second or are_equal(first.values, second.values)
 
 
 def obstacle(result: Result) -> str:

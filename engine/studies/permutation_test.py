@@ -13,6 +13,7 @@ from fitbench.engine.core.grid import Grid
 from fitbench.engine.core.numbers import fixed
 from fitbench.engine.core.settings import setting
 from fitbench.engine.core.stored import stored
+from fitbench.engine.data.cells import replace_columns
 from fitbench.engine.data.evaluation_methods import CrossValidation
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import units
@@ -104,9 +105,10 @@ def with_shuffled_labels(table: Table, random: np.random.Generator) -> Table:
     offered = rows.rows[np.lexsort((random.random(len(rows)), unit))]
     donor, place = random.permutation(len(sizes))[unit[order]], np.arange(len(rows))
     takers, givers = rows.rows[order], offered[starts[donor] + place % sizes[donor]]
-    values, weights = table.values.copy(order="F"), table.weights.copy()
-    values[takers, table.class_index] = table.classes[givers]
+    classes, weights = table.values[:, table.class_index].copy(), table.weights.copy()
+    classes[takers] = table.classes[givers]
     weights[takers] = table.weights[givers]
+    values = replace_columns(table.values, {table.class_index: classes})
     return replace(table, values=values, weights=weights)
 
 

@@ -120,8 +120,10 @@ class _SharedTable:
     def __init__(self, table: Table, parent: str) -> None:
         self.folder = Path(tempfile.mkdtemp(dir=parent))
         weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
-        np.save(self.folder / "values.npy", table.values)
-        (self.folder / "rest").write_bytes(pickle.dumps(replace(table, values=np.empty((0, 0)))))
+        nothing = np.empty((0, 0))  # sparse cells travel with the rest
+        np.save(self.folder / "values.npy", nothing if table.is_sparse else table.values)
+        rest = table if table.is_sparse else replace(table, values=nothing)
+        (self.folder / "rest").write_bytes(pickle.dumps(rest))
 
     def is_whole(self) -> bool:
         """False if something, such as a cleaner of old temporary files, has removed a part."""
@@ -134,7 +136,8 @@ class _SharedTable:
 @lru_cache(maxsize=2)  # the same object for every fold, so that what derives from it is kept too
 def _mapped_table(folder: Path) -> Table:
     values = np.asarray(np.load(folder / "values.npy", mmap_mode="r"))
-    return replace(pickle.loads((folder / "rest").read_bytes()), values=values)
+    table = pickle.loads((folder / "rest").read_bytes())
+    return table if table.is_sparse else replace(table, values=values)
 
 
 def _start_worker(lifeline: Any, folder: str | None, load_later: Loader) -> None:

@@ -1,9 +1,10 @@
 """How much can be opened. Each limit is checked before the memory is spent."""
 
 from fitbench.engine.core.errors import InputError
+from fitbench.engine.data import cells
 
 MAX_BYTES = 2 * 1024**3
-MAX_CELLS = 200_000_000
+MAX_CELLS = cells.MAX_CELLS
 MAX_ATTRIBUTES = 20_000
 
 
@@ -15,13 +16,13 @@ def check_bytes(size: int) -> None:
         )
 
 
-def check_shape(rows: int, attributes: int) -> None:
-    """Refuse a table of this shape if it is too wide or has too many cells."""
+def check_shape(rows: int, attributes: int, held: int | None = None) -> None:
+    """Refuse a table that is too wide or has too many cells. A sparse one counts those `held`."""
     if attributes > MAX_ATTRIBUTES:
         raise InputError(
             f"It has more than the limit of {MAX_ATTRIBUTES:,} attributes. Remove some first."
         )
-    if rows * attributes > MAX_CELLS:
+    if (rows * attributes if held is None else held) > MAX_CELLS:
         raise InputError(
             f"Its {rows:,} rows of {attributes:,} attributes are more than the limit of "
             f"{MAX_CELLS:,} cells. Open a sample of its rows."

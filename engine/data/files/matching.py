@@ -7,6 +7,7 @@ import numpy as np
 
 from fitbench.engine.core.arrays import Floats
 from fitbench.engine.core.errors import InputError
+from fitbench.engine.data.cells import replace_columns, take_columns
 from fitbench.engine.data.files.notes import folded, listed, quoted
 from fitbench.engine.data.table import Attribute, Kind, Table
 
@@ -52,14 +53,17 @@ def matched(new: Table, training: Table, needed: Collection[str], class_name: st
         instead = f" It has {listed(extra)} instead." if extra else ""
         raise InputError(f"{new.name} lacks {listed(lacking)}, which {training.name} has.{instead}")
     notes = [f"Not used, as {training.name} has no such column: {listed(extra)}."] if extra else []
-    values = np.full((len(new), len(names) + len(others)), np.nan, order="F")
+    changed: dict[int, Floats] = {}
     attributes = list(training.attributes)
     for index, (wanted, place) in enumerate(zip(training.attributes, places, strict=True)):
         if place is None or np.isnan(new.values[:, place]).all():
+            changed[index] = np.full(len(new), np.nan)
             continue
         given, column = new.attributes[place], new.values[:, place]
+        if wanted.is_nominal and given.is_nominal and given.labels == wanted.labels:
+            continue
         if wanted.is_nominal and wanted.name in needed:
-            column, unknown = relabelled(column, given, wanted)
+            changed[index], unknown = relabelled(column, given, wanted)
             difference = f"{quoted(wanted.name)} has {listed(unknown)} in {new.name}"
             if unknown and wanted.name == class_name:
                 raise InputError(f"{difference}, but only {listed(wanted.labels)} in training.")
@@ -79,14 +83,13 @@ def matched(new: Table, training: Table, needed: Collection[str], class_name: st
             )
         else:  # it is only shown, or its texts are matched later
             attributes[index] = replace(wanted, kind=given.kind, labels=given.labels)
-        values[:, index] = column
     attributes += [new.attributes[at] for at in others]
-    values[:, len(names) :] = new.values[:, others]
+    ordered = take_columns(new.values, [place or 0 for place in places] + others)
     return replace(
         training,
         name=new.name,
         attributes=tuple(attributes),
-        values=values,
+        values=replace_columns(ordered, changed),
         weights=new.weights,
         notes=(*new.notes, *notes),
     )

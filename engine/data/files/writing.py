@@ -10,12 +10,15 @@ from fitbench.engine.core.arrays import Floats
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.progress import Progress, silent
 from fitbench.engine.core.saving import atomic, inert
+from fitbench.engine.data.cells import Matrix, SparseCells
 from fitbench.engine.data.files.arff.comments import role_comments
+from fitbench.engine.data.files.arff.sparse import sparse_lines
 from fitbench.engine.data.files.arff.words import as_word
 from fitbench.engine.data.files.notes import listed, quoted
 from fitbench.engine.data.table import Attribute, Kind, Table
 
 _CELLS_AT_ONCE = 100_000
+_SPARSE_ROWS_AT_ONCE = 10_000
 
 
 def write_table(table: Table, path: Path | str, progress: Progress = silent) -> tuple[str, ...]:
@@ -26,20 +29,39 @@ def write_table(table: Table, path: Path | str, progress: Progress = silent) -> 
         raise InputError(f"Cannot write {name}. End the name with .arff or .csv.")
     is_arff = suffix == ".arff"
     step = max(_CELLS_AT_ONCE // len(table.attributes), 1)
+    if is_arff and table.is_sparse:
+        step = _SPARSE_ROWS_AT_ONCE
     quote, missing = (as_word, "?") if is_arff else (_csv_cell, "")
     spellers = [_speller(attribute, quote, missing) for attribute in table.attributes]
     with atomic(path) as draft, gzip.open(draft, "wb") if packed else draft.open("wb") as file:
         file.write((_arff_header(table) if is_arff else _csv_header(table)).encode())
         for start in range(0, len(table), step):
             progress(f"Saving {name}", start / len(table))
-            block = table.values[start : start + step].T
-            columns = [spell(column) for spell, column in zip(spellers, block, strict=True)]
-            rows = list(map(",".join, zip(*columns, strict=True)))
+            if is_arff and isinstance(table.values, SparseCells):
+                rows = _sparse_rows(table.values.by_row[start : start + step], table, spellers)
+            else:
+                block = table.values[start : start + step].T
+                columns = [spell(column) for spell, column in zip(spellers, block, strict=True)]
+                rows = list(map(",".join, zip(*columns, strict=True)))
             weights = table.weights[start : start + step]
             for row in np.flatnonzero(weights != 1) if is_arff else ():
                 rows[row] += f",{{{float(weights[row])!r}}}"
             file.write(("\n".join(rows) + "\n").encode())
     return () if is_arff else (*_lost_in_csv(table), *_lost_roles(table))
+
+
+def _sparse_rows(
+    block: Matrix, table: Table, spellers: list[Callable[[Floats], list[str]]]
+) -> list[str]:
+    cells = SparseCells.of(block)
+    words: list[dict[int, str]] = [{} for _ in range(len(cells))]
+    for index, spell in enumerate(spellers):
+        rows, values = cells.held(index)
+        if table.attributes[index].kind is Kind.TEXT:  # an omitted text would read as empty
+            rows, values = np.arange(len(cells)), cells[:, index]
+        for row, word in zip(rows.tolist(), spell(values), strict=True):
+            words[row][index] = word
+    return sparse_lines(words, len(spellers))
 
 
 def _speller(

@@ -68,7 +68,7 @@ def _code(table: Table) -> Coded:
     xlogx = whole * np.log2(np.maximum(whole, 1))
     logs = xlogx, np.diff(xlogx, prepend=0)
     places = np.cumsum(labels >= 0) - 1
-    has_missing = np.isnan(table.values.min(axis=0))
+    has_missing = np.isnan(np.min(table.values, axis=0))
     ordered = _sort(table, classes)
     return Coded(classes, ordered, labels, places, cells, cell_starts, logs, has_missing)
 

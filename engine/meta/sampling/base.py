@@ -137,7 +137,8 @@ class Resampling:
         sample = self.sample(table)
         rows = sample.table.take(sample.rows)
         mark = Attribute(SYNTHETIC_MARK, Kind.NOMINAL, ("no", "yes"))
-        values = np.column_stack([np.arange(len(rows)) >= len(self.kept), rows.values])
+        is_new = 1.0 * (np.arange(len(rows)) >= len(self.kept))
+        values = np.column_stack([is_new, np.asarray(rows.values)])
         return Table(
             rows.name, (mark, *rows.attributes), values, rows.weights, rows.class_index + 1
         )

@@ -75,9 +75,7 @@ def _declared(words: list[str], line: int, notes: Notes) -> Field:
     elif re.match(r"(numeric|real|integer)($|[\[(])", kind):
         field = Field(name, Kind.NUMERIC)
     elif kind == "string":
-        notes.add(
-            f"{quoted(name)} is text, so it is left out of learning until its type is changed"
-        )
+        notes.add(f"{quoted(name)} is text, which is learned from only as words or as labels")
         field = Field(name, Kind.TEXT)
     elif kind == "date":
         pattern = rest[: rest.index("{")] if "{" in rest else rest
