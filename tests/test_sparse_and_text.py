@@ -31,7 +31,7 @@ def mostly_zeros(rows=90, width=30):
     x = random.integers(1, 4, (width, rows)) * (random.random((width, rows)) < 0.1) * 1.0
     x[0] = np.arange(rows) % 2 * random.uniform(1, 2, rows)
     x[1, ::7] = np.nan
-    flags = ["no"] + random.choice(["no", "yes"], rows - 1, p=[0.9, 0.1]).tolist()
+    flags = ["no", *random.choice(["no", "yes"], rows - 1, p=[0.9, 0.1]).tolist()]
     columns = {f"x{at}": column for at, column in enumerate(x)}
     hues = random.choice(list("rgb"), rows).tolist()
     return table_of(**columns, flag=flags, hue=hues, y=["a", "b"] * (rows // 2))

@@ -12,9 +12,10 @@ from fitbench.engine.core.libraries import load_libraries
 from fitbench.engine.core.numbers import counted, percent, trimmed
 from fitbench.engine.core.settings import setting
 from fitbench.engine.core.stored import stored
+from fitbench.engine.data.cells import Matrix
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.learners.base import Context, Learner
-from fitbench.engine.learners.encoding import Encoder, Matrix, Scale
+from fitbench.engine.learners.encoding import Encoder, Scale
 from fitbench.engine.learners.majority import MajorityModel
 from fitbench.engine.learners.model import Description, Model
 from fitbench.engine.learners.neighbours import (

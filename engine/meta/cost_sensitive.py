@@ -21,6 +21,8 @@ from fitbench.engine.meta.wrapper import Wrapper, WrapperModel
 from fitbench.engine.metrics.costs import cheapest
 from fitbench.engine.metrics.predictions import Prediction
 
+SCARCE_ROWS = 2 * INNER_FOLDS
+
 
 @stored("least-cost-model")
 @dataclass(frozen=True, eq=False)
@@ -53,8 +55,24 @@ class LeastCost(Wrapper):
     def fit(self, sample: Sample, context: Context) -> Model:
         rows = sample.labelled()
         unseen = OutOfFold.of(inner_models(self.base, rows, context), rows)
-        base = self.base.fit(sample, context).shrunk(unseen.shrinkage)
-        return LeastCostModel(base, unseen.calibration, context.costs)
+        base = self.base.fit(sample, context)
+        if _is_too_little_to_go_by(unseen, rows, context):
+            priors = unseen.calibration.priors
+            log_priors = np.log(priors, out=np.full(len(priors), -np.inf), where=priors > 0)
+            return LeastCostModel(
+                base, Calibration(priors, np.ones(len(priors)), log_priors), context.costs
+            )
+        return LeastCostModel(base.shrunk(unseen.shrinkage), unseen.calibration, context.costs)
+
+
+def _is_too_little_to_go_by(unseen: OutOfFold, rows: Sample, context: Context) -> bool:
+    """With a handful of positive rows, calibration counts only if it saves over one mistake."""
+    if np.count_nonzero(rows.classes == context.positive) >= SCARCE_ROWS:
+        return False
+    costs, weights = context.costs, rows.weights / rows.weights.mean()
+    calibrated = cheapest(unseen.calibration.probabilities(unseen.shares), costs)
+    saving = weights @ (costs[rows.classes, unseen.decisions] - costs[rows.classes, calibrated])
+    return bool(saving <= costs.max())
 
 
 class CostWeighted(Wrapper):
