@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from fitbench.engine.cli.names import data_file
 from fitbench.engine.core.errors import InputError
@@ -11,6 +11,7 @@ from fitbench.engine.data.files import ReadOptions
 from fitbench.engine.meta.catalogue import LEARNERS
 from fitbench.engine.meta.hba.settings import PRESETS, Hba
 from fitbench.engine.meta.sampling.catalogue import SAMPLERS
+from fitbench.engine.meta.search import Search
 from fitbench.engine.metrics.costs import Costs
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.workers import Threads, Workers, core_count
@@ -75,7 +76,8 @@ def add_run_options(command: ArgumentParser) -> None:
     add("--resample", choices=SAMPLERS, help="rebalance the training rows")
     add("--hba", choices=PRESETS, help="wrap the learner in HBA")
     add("--tune", action="store_true", help="choose the complexity inside each training fold")
-    add("--select", choices=["forward"], help="choose the attributes inside each training fold")
+    ways = [way for way in get_args(Search.model_fields["select"].annotation) if way != "off"]
+    add("--select", choices=ways, help="choose the attributes inside each training fold")
     add(
         "--recipe",
         metavar="FILE",
@@ -85,10 +87,10 @@ def add_run_options(command: ArgumentParser) -> None:
     add = testing.add_mutually_exclusive_group().add_argument
     add("--folds", metavar="N", help="cross-validation (the default, with 10 folds)")
     add("--leave-one-out", action="store_true", help="one fold per row")
-    add("--split", metavar="PERCENT", help="train on this share of the rows")
+    add("--split", metavar="PERCENT", help="train on this percentage of the rows")
     add("--test", metavar="FILE", type=data_file, help="test on another file")
     add("--on-training", action="store_true", help="test on the training rows (optimistic)")
-    testing.add_argument("--repeats", metavar="N", help="repeat the cross-validation")
+    testing.add_argument("--repeats", metavar="N", help="repeat the cross-validation or the split")
     testing.add_argument("--seed", metavar="N", help="default: 1")
     command.add_argument("--save", metavar="PROJECT", help="store the data and the runs")
     add_worker_options(command)
@@ -175,15 +177,16 @@ def _costs(options: Namespace, costs: Costs | None) -> Costs | None:
 
 
 def _method(options: Namespace, method: methods.EvaluationMethod) -> methods.EvaluationMethod:
-    other = options.leave_one_out or options.on_training or _given(options, "split", "test")
     counts = _given(options, "folds", "repeats")
-    if counts:
-        if other:
-            raise InputError("--repeats goes with cross-validation only.")
-        start = method if isinstance(method, methods.CrossValidation) else methods.CrossValidation()
-        return start.changed(**counts)
+    if counts and (options.leave_one_out or options.on_training or options.test is not None):
+        raise InputError("--repeats goes with cross-validation or --split only.")
     if options.split is not None:
-        return methods.PercentageSplit.checked(percent=options.split.removesuffix("%"))
+        return methods.PercentageSplit.checked(percent=options.split.removesuffix("%"), **counts)
+    if counts:
+        repeats_split = isinstance(method, methods.PercentageSplit) and options.folds is None
+        if not repeats_split and not isinstance(method, methods.CrossValidation):
+            method = methods.CrossValidation()
+        return method.changed(**counts)
     if options.test is not None:
         return methods.SuppliedFile(path=Path(options.test))
     if options.leave_one_out:

@@ -21,9 +21,16 @@ from fitbench.engine.data.table import Table
 _MOST_ORDERED_ROWS = 5_000_000  # in all the folds of one repeat
 
 
+def _times(repeats: int) -> str:
+    return f"{repeats} × " if repeats > 1 else ""
+
+
 class EvaluationMethod(Settings):
+    """Which rows a run trains on, and which it tests."""
+
     @property
     def summary(self) -> str:
+        """A few words for reports, such as “10-fold cross-validation”."""
         return self.title.lower()
 
     def models(self, table: Table) -> int:
@@ -40,6 +47,8 @@ class EvaluationMethod(Settings):
 
 
 class CrossValidation(EvaluationMethod):
+    """Deals the rows into stratified folds, and tests each by a model trained on the others."""
+
     title = "Cross-validation"
     kind: Literal["cross-validation"] = "cross-validation"
     folds: int = setting(
@@ -51,8 +60,7 @@ class CrossValidation(EvaluationMethod):
 
     @property
     def summary(self) -> str:
-        times = f"{self.repeats} × " if self.repeats > 1 else ""
-        return f"{times}{self.folds}-fold cross-validation"
+        return f"{_times(self.repeats)}{self.folds}-fold cross-validation"
 
     def models(self, table: Table) -> int:
         return self.folds * self.repeats + 1
@@ -78,6 +86,8 @@ class CrossValidation(EvaluationMethod):
 
 
 class LeaveOneOut(EvaluationMethod):
+    """Tests each row, or each group, by a model trained on all the others."""
+
     title = "Leave-one-out"
     kind: Literal["leave-one-out"] = "leave-one-out"
 
@@ -89,36 +99,46 @@ class LeaveOneOut(EvaluationMethod):
 
 
 class PercentageSplit(EvaluationMethod):
+    """Shuffles the rows, trains on the first of them and tests on the rest; perhaps repeatedly."""
+
     title = "Percentage split"
     kind: Literal["split"] = "split"
     percent: float = setting(
-        66.0, "Train on (%)", "The share of rows to train on; the rest are tested.", gt=0, lt=100
+        66.0, "Train on (%)", "How many of the rows to train on; the rest are tested.", gt=0, lt=100
+    )
+    repeats: int = setting(
+        1, "Repeats", "Repeat with new splits, for a mean and a standard deviation.", ge=1, le=100
     )
 
     @property
     def summary(self) -> str:
-        return f"{self.percent:g}% split"
+        return f"{_times(self.repeats)}{self.percent:g}% split"
 
     def models(self, table: Table) -> int:
-        return 2
+        return self.repeats + 1
 
     def held_out(self, sample: Sample, seed: int) -> Iterable[list[Ints]]:
-        rows = held_out_share(sample, self.percent, seed)
-        if len(rows) in (0, len(sample)):
-            raise InputError(
-                f"A {self.summary} of {sample.table.name} leaves no rows to "
-                f"{'train' if len(rows) else 'test'} on. Choose another percentage."
-            )
-        return [[rows]]
+        return ([self._tested(sample, seed + repeat)] for repeat in range(self.repeats))
 
     def training_orders(self, sample: Sample, seed: int) -> list[Ints] | None:
         if sample.table.families is not None:
             return None
-        tested = len(held_out_share(sample, self.percent, seed))
-        return [shuffled(len(sample), seed)[: len(sample) - tested]]
+        trained = len(sample) - len(self._tested(sample, seed))
+        return [shuffled(len(sample), seed + repeat)[:trained] for repeat in range(self.repeats)]
+
+    def _tested(self, sample: Sample, seed: int) -> Ints:
+        rows = held_out_share(sample, self.percent, seed)
+        if len(rows) in (0, len(sample)):
+            raise InputError(
+                f"A {self.percent:g}% split of {sample.table.name} leaves no rows to "
+                f"{'train' if len(rows) else 'test'} on. Choose another percentage."
+            )
+        return rows
 
 
 class SuppliedFile(EvaluationMethod):
+    """Trains on all the rows, and tests on those of another file."""
+
     title = "Test file"
     kind: Literal["file"] = "file"
     path: Path | None = setting(
@@ -131,6 +151,8 @@ class SuppliedFile(EvaluationMethod):
 
 
 class OnTraining(EvaluationMethod):
+    """Tests the model on the rows that it was trained on."""
+
     title = "Training set (optimistic)"
     kind: Literal["training"] = "training"
 

@@ -79,6 +79,7 @@ def held_out_share(sample: Sample, training_percent: float, seed: int) -> Ints:
 
 
 def positions_by_fold(fold: Ints) -> list[Ints]:
+    """For each fold from 0, the positions that have its number, in order."""
     return np.split(
         np.argsort(fold.astype(np.min_scalar_type(fold.max())), kind="stable"),
         np.cumsum(np.bincount(fold))[:-1],
@@ -86,6 +87,7 @@ def positions_by_fold(fold: Ints) -> list[Ints]:
 
 
 def without(sample: Sample, held_out: Ints) -> Sample:
+    """The sample less the rows at these positions."""
     return Sample(sample.table, np.delete(sample.rows, held_out))
 
 

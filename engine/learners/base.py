@@ -160,9 +160,11 @@ class Learner(Settings):
 
     def lines(self) -> Iterator[tuple[str, str]]:
         yield from super().lines()
-        for child in self.children.values():
+        for path, child in self.children.items():
+            number = path.partition(".")[2]  # members may be of one kind
+            owner = f"{child.title} ({number})" if number else child.title
             for label, value in child.lines():
-                yield f"{child.title}: {label[0].lower()}{label[1:]}", value
+                yield f"{owner}: {label[0].lower()}{label[1:]}", value
 
     def _owner_of(self, path: str) -> str:
         for owner in self.children:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -12,12 +13,12 @@ from fitbench.engine.data.cells import are_equal
 from fitbench.engine.data.evaluation_methods import (
     CrossValidation,
     OnTraining,
+    PercentageSplit,
     SuppliedFile,
 )
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import positions_by_fold, units
-from fitbench.engine.data.table import Table
-from fitbench.engine.learners.majority import Majority
+from fitbench.engine.data.table import NO_CLASS, Table
 from fitbench.engine.meta.catalogue import LEARNERS
 from fitbench.engine.metrics.measures import PRC_AREA, ROC_AREA, TOTAL_COST, Measure
 from fitbench.engine.metrics.predictions import UNCLASSIFIED, Predictions
@@ -25,6 +26,9 @@ from fitbench.engine.metrics.scores import Scores
 from fitbench.engine.metrics.significance import LEVEL, corrected_t_test, holm
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.result import Result
+
+RIVALS = "tree", "ripper", "svm", "ann", "logistic", "naive-bayes", "knn", "forest", "adaboost"
+"""The kinds that “Run all learners” tries. Each further one would weaken Holm's test of all."""
 
 
 def same_data(first: Result, second: Result) -> bool:
@@ -62,7 +66,8 @@ def obstacle(result: Result) -> str:
         isinstance(test, CrossValidation) and test.folds > units(Sample.of(result.table)).max()
     ):
         return "leave-one-out trains nearly the same model each time, so its spread is no guide"
-    if not isinstance(test, CrossValidation):
+    is_repeated_split = isinstance(test, PercentageSplit) and test.repeats > 1
+    if not isinstance(test, CrossValidation) and not is_repeated_split:
         return "a single split gives one score for each run, and no spread to judge it by"
     return ""
 
@@ -139,8 +144,7 @@ def compare(runs: Mapping[Result, str], reference: Result, measure: Measure) -> 
     if not reason and defined.sum() < 2:
         reason = "this measure is defined in fewer than two folds"
     if not reason:
-        assert isinstance(reference.recipe.test, CrossValidation)
-        entries = _tested(entries, entries[at], reference.recipe.test.folds)
+        entries = _tested(entries, entries[at], _parts(reference))
     return Comparison(
         measure,
         reference.labels[reference.positive],
@@ -165,9 +169,21 @@ def _baseline(reference: Result, measure: Measure) -> tuple[str, Predictions]:
     return title, replace(tested, shares=even, decisions=decisions)
 
 
-def _tested(entries: list[Entry], reference: Entry, folds: int) -> list[Entry]:
+def _parts(result: Result) -> float:
+    """How many test sets the rows would fill: the number of folds, or about 3 for a 66% split."""
+    test = result.recipe.test
+    if isinstance(test, CrossValidation):
+        return test.folds
+    assert isinstance(test, PercentageSplit)
+    labelled = int(np.count_nonzero(result.table.classes != NO_CLASS))
+    tested = len(result.predictions) / test.repeats
+    return max(labelled, tested + 1) / tested
+
+
+def _tested(entries: list[Entry], reference: Entry, folds: float) -> list[Entry]:
     rivals = [entry for entry in entries if entry is not reference]
-    tests = [corrected_t_test(entry.values - reference.values, folds) for entry in rivals]
+    differences = [entry.values - reference.values for entry in rivals]
+    tests = [corrected_t_test(each, cast(int, folds)) for each in differences]  # need not be whole
     adjusted = holm(np.array([p for _, p in tests]))
     tested = (
         replace(entry, t=t, p=p, adjusted_p=raised)
@@ -177,17 +193,23 @@ def _tested(entries: list[Entry], reference: Entry, folds: int) -> list[Entry]:
 
 
 def rival_recipes(reference: Result) -> tuple[list[Recipe], list[str]]:
-    """The run's recipe with each other learner, and why any of them is not the default one."""
+    """The run's recipe with each other of the `RIVALS`, and why any is replaced or left out."""
     recipe, sample = reference.recipe, Sample.of(reference.table)
+    # Unless it decides by cost, the majority class is the baseline that is always shown.
+    wanted = (*RIVALS, "majority") if recipe.cost_aware else RIVALS
     recipes, cautions = [], []
-    for kind in LEARNERS.values():
-        # Unless it decides by cost, the majority class is the baseline that is always shown.
-        if isinstance(recipe.learner, kind) or (kind is Majority and not recipe.cost_aware):
+    for name, kind in LEARNERS.items():
+        if name not in wanted or isinstance(recipe.learner, kind):
             continue
         learner = kind()
         caution = learner.caution(sample)
+        rival = recipe.with_learner(caution.alternative if caution else learner)
+        refusal = rival.assembled().refusal(sample)
+        if refusal:
+            cautions.append(f"{learner.name} is left out. {refusal}")
+            continue
         if caution:
             cautions.append(f"{caution.alternative.name} runs in place of {learner.name}.")
             cautions.append(caution.message)
-        recipes.append(recipe.with_learner(caution.alternative if caution else learner))
+        recipes.append(rival)
     return recipes, cautions

@@ -4,6 +4,8 @@ from PySide6.QtGui import QGuiApplication
 
 from fitbench.datasets import dataset
 from fitbench.engine.data.files import read_table
+from fitbench.engine.meta.catalogue import LEARNERS
+from fitbench.engine.studies.comparison import RIVALS
 
 
 def test_cost_aware_deciding_takes_five_clicks(user):
@@ -48,7 +50,7 @@ def test_the_threshold_and_running_all_learners(user):
     assert "Optimistic" in user.text()
     user.go("Compare")
     user.click("Run all learners")
-    assert len(user.cells("Comparison")) == 8
+    assert len(user.cells("Comparison")) == len(set(RIVALS) & set(LEARNERS)) + 1
 
 
 def test_the_tree_explorer(user):

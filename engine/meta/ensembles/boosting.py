@@ -15,7 +15,7 @@ from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.learners.base import AnyLearner, Context
 from fitbench.engine.learners.model import Description, Model
-from fitbench.engine.learners.tree.learner import DecisionTree
+from fitbench.engine.learners.tree.stump import DecisionStump
 from fitbench.engine.meta.ensembles.drawing import Urn, running_total, with_unit_weights
 from fitbench.engine.meta.ensembles.members import Members, numbers_to
 from fitbench.engine.meta.ensembles.repeated import Repeated, seed_setting
@@ -124,7 +124,7 @@ class AdaBoost(Repeated):
     )
     seed: int | None = seed_setting()
     base: AnyLearner = setting(
-        DecisionTree(), "Member", "The learner that is fitted in each round."
+        DecisionStump(), "Member", "The learner that is fitted in each round."
     )
 
     @property

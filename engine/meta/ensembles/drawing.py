@@ -35,7 +35,7 @@ class Urn:
         count = len(weights)
         places = np.arange(count)
         if (weights == weights[0]).all():
-            return cls(places + 1.0, places)
+            return cls(np.arange(1.0, count + 1), places)
         sizes = count * (weights / running_total(weights))
         light = np.flatnonzero(sizes < 1).tolist()
         line = light + np.flatnonzero(sizes >= 1)[::-1].tolist()

@@ -1,0 +1,80 @@
+"""An ensemble's members in Classify: their table, beside the one that is picked."""
+
+import numpy as np
+from PySide6.QtCore import QModelIndex
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget
+
+from fitbench.engine.learners.model import Description
+from fitbench.engine.learners.tree.structure import Tree
+from fitbench.engine.learners.tree.trace import Trace
+from fitbench.engine.meta.ensembles.members import Members
+from fitbench.gui.state import State
+from fitbench.gui.views.base import View
+from fitbench.gui.views.report import MOST_MODEL_LINES
+from fitbench.gui.views.tree.pane import TreePane
+from fitbench.gui.widgets.basic import Card, ElidedLabel, column, panel, row, split
+from fitbench.gui.widgets.grid import GridView
+
+
+class MembersView(View):
+    """A member that is a tree is drawn, and any other is shown as its text."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.selection_changed)
+        self._members: Members | None = None
+        self._table, self._caption = GridView("Members"), ElidedLabel("", "muted")
+        self._table.setSelectionBehavior(GridView.SelectionBehavior.SelectRows)
+        self._table.setSelectionMode(GridView.SelectionMode.SingleSelection)
+        self._table.selectionModel().currentRowChanged.connect(self._show_member)
+        self._pane = TreePane(state.tasks)
+        self._tree_tools = panel(row(*self._pane.tools(), gap=6))
+        self._text = QPlainTextEdit(readOnly=True)
+        self._text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self._text.setAccessibleName("Member's model")
+        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        font.setPixelSize(11)
+        self._text.setFont(font)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._text)
+        self._pages.addWidget(self._pane.canvas)
+        body = column((split((self._table, 2), (self._pages, 3)), 1), self._caption, gap=4)
+        self._card = Card("Members", body, self._tree_tools)
+        self.setLayout(column(self._card))
+
+    def refresh(self) -> None:
+        result = self.state.selected
+        members = result.description.find(Members) if result else None
+        if members is None or members is self._members:
+            return
+        self._members = members
+        self._caption.setText(members.caption)
+        self._table.cells.text_columns = 2 if "Learner" in members.table.header else 1
+        self._table.show_grid(members.table)
+        self._table.selectRow(0)
+
+    def _show_member(self, index: QModelIndex) -> None:
+        members, place = self._members, index.row()
+        if members is None or not index.isValid():
+            return
+        tree = members.descriptions[place].find(Tree)
+        self._card.title.setText(f"{members.title}: {members.heading(place).lower()}")
+        self._tree_tools.setVisible(tree is not None)
+        self._pages.setCurrentWidget(self._pane.canvas if tree else self._text)
+        if tree:
+            self._pane.show_model(Description((tree,), details=(_blank_trace(tree),)))
+        else:
+            self._text.clear()
+            self.state.tasks.compute(
+                self, lambda: members.text_of(place, MOST_MODEL_LINES), self._text.setPlainText
+            )
+
+
+def _blank_trace(tree: Tree) -> Trace:
+    """The pane wants a record of the pruning, which a member does not keep."""
+    nodes = np.arange(tree.size)
+    no_verdicts, no_figures = np.zeros_like(nodes), np.zeros((tree.size, 3))
+    no_offers = np.full(tree.size, -1)
+    return Trace(
+        tree, "none", "", nodes, no_verdicts, no_figures, nodes[:0], no_offers, np.empty(0)
+    )
