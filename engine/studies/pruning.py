@@ -9,7 +9,7 @@ from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Table
 from fitbench.engine.learners.model import Description
 from fitbench.engine.learners.tree.learner import METHODS, DecisionTree
-from fitbench.engine.learners.tree.pruning import bits
+from fitbench.engine.learners.tree.verdicts import bits
 from fitbench.engine.meta.selection import Narrowing
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.result import Findings, Result

@@ -15,7 +15,7 @@ from fitbench.engine.learners.tree.kernels import KERNELS
 from fitbench.engine.learners.tree.learner import METHODS, DecisionTree
 from fitbench.engine.learners.tree.structure import Tree
 from fitbench.engine.learners.tree.trace import Trace
-from fitbench.engine.reports.trees import dot, rules_grid
+from fitbench.engine.reports.trees import dot
 
 seeds = st.integers(0, 10**6)
 CREDIT = Sample.of(read_table(dataset("credit-g")))
@@ -121,7 +121,7 @@ def holds(condition, row):
 def test_the_rules_and_the_dot_file_predict_as_the_tree_does():
     model = fit(DecisionTree(), CREDIT)
     tree, table = model.describe().find(Tree), CREDIT.table
-    rules, text = rules_grid(tree).rows, dot(tree)
+    rules, text = tree.as_rules().grid().rows, dot(tree)
     names = dict(re.findall(r'^  (n\d+) \[label="(.*?)"', text, re.MULTILINE))
     edges = re.findall(r'(n\d+) -> (n\d+) \[label="(.*)"\]', text)
     for values, decision in zip(

@@ -11,7 +11,7 @@ from fitbench.engine.core.numbers import fixed
 from fitbench.engine.data.files import read_table
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.learners.tree.learner import DecisionTree
-from fitbench.engine.learners.tree.pruning import bits
+from fitbench.engine.learners.tree.verdicts import bits
 from fitbench.engine.learners.tree.structure import Tree
 from fitbench.engine.learners.tree.trace import Trace
 from fitbench.engine.recipe import Recipe

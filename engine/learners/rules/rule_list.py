@@ -15,9 +15,10 @@ from fitbench.engine.core.grid import Grid
 from fitbench.engine.core.numbers import percent, trimmed
 from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.data.table import Attribute, Kind
+from fitbench.engine.data.table import Attribute, Kind, Table
 from fitbench.engine.learners.model import DecisionRule, ShowsAnswers
 from fitbench.engine.learners.rules.conditions import COMPARISONS, Condition, Rule
+from fitbench.engine.learners.rules.wording import leaf_text
 from fitbench.engine.metrics.predictions import UNCLASSIFIED, Prediction
 
 SLACK = 1e-6  # a smaller part of a row counts as none
@@ -27,6 +28,7 @@ class Listing(ABC):
     """How one learner's rules are printed, and whether their order matters."""
 
     is_ordered: ClassVar[bool] = False  # a row goes to the first rule that covers it
+    remark: ClassVar[str] = ""  # what else a reader must know about how the rules apply
 
     @abstractmethod
     def lines(self, rules: "RuleList") -> Iterator[str]:
@@ -34,7 +36,7 @@ class Listing(ABC):
 
     def threshold(self, condition: Condition) -> str:
         """A numeric condition's threshold, as the listing prints it."""
-        if 0 < abs(condition.value) < 1e-3:  # six decimals would hide it
+        if 0 < abs(condition.value) < 1e-5:  # six decimals would hide it
             return f"{condition.value:.6g}"
         return trimmed(condition.value, 6)
 
@@ -56,6 +58,13 @@ class RuleList(Block, ShowsAnswers):
 
     def __len__(self) -> int:
         return len(self.rules)
+
+    @property
+    def reading(self) -> str:
+        """How the rules apply, and what their figures count."""
+        order = "The first rule that covers a row answers it." if self.listing.is_ordered else ""
+        sentences = order, self.listing.remark, "The figures are for the training rows."
+        return " ".join(filter(None, sentences))
 
     def decided_by(self, rule: DecisionRule) -> "RuleList":
         decided = rule(Prediction(self.shares.round(12), self.answers))
@@ -82,6 +91,10 @@ class RuleList(Block, ShowsAnswers):
         """A rule's answer in words."""
         answer = self.answers[number]
         return "no answer" if answer == UNCLASSIFIED else self.labels[answer]
+
+    def leaf_text(self, number: int) -> str:
+        """A rule's answer with its rows and errors, as a tree's leaf prints them."""
+        return leaf_text(self.answer_text(number), self.weights[number], self.errors[number])
 
     def value_text(self, condition: Condition) -> str:
         """The label, date or threshold with which a condition compares."""
@@ -114,16 +127,16 @@ class RuleList(Block, ShowsAnswers):
         total = self.weights.sum() or np.nan
         rows = [
             [
-                str(number + 1),
                 self.rule_text(number),
                 self.answer_text(number),
+                str(number + 1),
                 trimmed(self.weights[number], 2),
                 percent(self.weights[number] / total),
-                percent(self.accuracies[number]),
+                "" if np.isnan(self.accuracies[number]) else percent(self.accuracies[number]),
             ]
             for number in range(len(self))[:most_rules]
         ]
-        return Grid(self.title, ["Rule", "If", "Then", "Rows", "Coverage", "Accuracy"], rows)
+        return Grid(self.title, ["If", "Then", "Rule", "Rows", "Coverage", "Accuracy"], rows)
 
     def coverage(self, sample: Sample) -> Iterator[tuple[Ints, Floats]]:
         """For each rule, the positions of the rows that it answers, and the part of each."""
@@ -143,7 +156,7 @@ class RuleList(Block, ShowsAnswers):
                 unanswered[positions] *= 1 - degrees
                 waiting = waiting[unanswered[waiting] > 0]
 
-    def rows_of(self, number: int, sample: Sample) -> Ints:
+    def rows_of(self, number: int, table: Table) -> Ints:
         """The table's rows that a rule answers, wholly or, through an unknown value, in part."""
-        positions, _ = next(islice(self.coverage(sample), number, None))
-        return sample.rows[positions]
+        positions, _ = next(islice(self.coverage(Sample.of(table)), number, None))
+        return positions

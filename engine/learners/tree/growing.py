@@ -29,9 +29,11 @@ def _integers(*shape: int) -> Array:
 def with_room(attempt: Callable[[int], T | None]) -> T:
     """Unknown values and many labels can need more room than is usual, so try again with more."""
     room = 1
-    while (outcome := attempt(room)) is None:
+    while True:
+        outcome = attempt(room)
+        if outcome is not None:
+            return outcome
         room *= 3
-    return outcome
 
 
 @dataclass(frozen=True)
@@ -75,13 +77,42 @@ class Grown:
     nodes: Nodes
     candidates: CandidateSplits
     tiny_columns: tuple[int, ...]  # measured in such small units that they have a gap of their own
+    binary_splits: bool
 
     @classmethod
     def of(cls, sample: Sample, rules: SplitRules, context: Context) -> "Grown":
-        """The candidate splits are recorded only if the user will see the tree."""
+        """Grow it. The candidate splits are recorded only if the user will see the tree."""
         training = TrainingRows.of(sample, context)
         recorded = RECORDED_OFFERS if context.is_shown else 0
-        return with_room(partial(_grow, training, _inputs(training), rules, recorded))
+        return with_room(partial(_grow, training, rules, recorded))
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """The arrays in which a tree grows, with the training rows at its root."""
+
+    inputs: Inputs
+    nodes: Nodes
+    buffer: RowBuffer
+    lists: Lists
+    scratch: Scratch
+
+    @classmethod
+    def of(cls, training: TrainingRows, room: int) -> "Workspace":
+        """With `room` times the usual space."""
+        inputs, size, classes = _inputs(training), len(training.labelled), len(training.sample.labels)
+        widest = int(inputs.labels.max(initial=2))
+        most = 2 * (size + widest) * room
+        tests, firsts, widths, blocks = _integers(4, most)
+        counts, by_equality = np.empty((most, classes)), np.empty(most, bool)
+        nodes = Nodes(tests, np.empty(most), firsts, widths, counts, by_equality)
+
+        numeric = inputs.columns[inputs.labels < 0]
+        listed = int(np.diff(training.coded.sorted.entry_starts)[numeric].sum())
+        entries = _integers(6 * (listed + size + 16 * (len(numeric) + 1)) * room)
+        gaps = np.empty(len(numeric))
+        lists = Lists(numeric, entries, blocks, _integers(2), _integers(widest), gaps)
+        return cls(inputs, nodes, training.buffer(most, widest, room), lists, _scratch(training))
 
 
 def _inputs(training: TrainingRows) -> Inputs:
@@ -98,40 +129,26 @@ def _inputs(training: TrainingRows) -> Inputs:
     return Inputs(columns, labels, is_averaged, places, *nominal, in_sample, is_labelled)
 
 
-def _grow(
-    training: TrainingRows, inputs: Inputs, rules: SplitRules, recorded: int, room: int
-) -> Grown | None:
-    codes, size, classes = training.coded, len(training.labelled), len(training.sample.labels)
-    widest = int(inputs.labels.max(initial=2))
-    most = 2 * (size + widest) * room
-    tests, firsts, widths, blocks, offers_of, depths = _integers(6, most)
-    nodes = Nodes(tests, np.empty(most), firsts, widths, np.empty((most, classes)))
-
-    numeric = inputs.columns[inputs.labels < 0]
-    listed = int(np.diff(codes.sorted.entry_starts)[numeric].sum())
-    entries = _integers(6 * (listed + size + 16 * (len(numeric) + 1)) * room)
-    lists = Lists(numeric, entries, blocks, _integers(2), _integers(widest), np.empty(len(numeric)))
+def _grow(training: TrainingRows, rules: SplitRules, recorded: int, room: int) -> Grown | None:
+    space = Workspace.of(training, room)
+    inputs, nodes, lists = space.inputs, space.nodes, space.lists
+    most, labelled = len(nodes.tests), training.labelled
     kept = min(recorded // max(len(inputs.columns), 1), most)
-    least_weight = 10 * training.labelled.weights.sum() / max(kept, 1) if size > kept else 0.0
-    offers = np.empty((kept + 1, len(inputs.columns), 4))
-    candidates = CandidateSplits(offers, offers_of, np.empty(most), depths, float(least_weight))
+    least_weight = 10 * labelled.weights.sum() / max(kept, 1) if len(labelled) > kept else 0.0
+    offers, gains = np.empty((kept + 1, len(inputs.columns), 4)), np.empty(most)
+    offers_of, depths = _integers(2, most)
+    candidates = CandidateSplits(offers, offers_of, gains, depths, float(least_weight))
 
-    buffer, scratch = training.buffer(most, widest, room), _scratch(training)
-    count = KERNELS.call(
-        grow, training.cells, codes.sorted, inputs, rules, nodes, buffer, lists, scratch, candidates
-    )
+    arguments = inputs, rules, nodes, space.buffer, lists, space.scratch, candidates
+    count = KERNELS.call(grow, training.cells, training.coded.sorted, *arguments)
     if count == OUT_OF_ROOM:
         return None
-    used = (
-        offers[: offers_of[:count].max() + 1],
-        offers_of[:count].copy(),
-        candidates.gains[:count],
-        depths[:count],
+    offers_of = offers_of[:count].copy()
+    used = CandidateSplits(
+        offers[: offers_of.max() + 1], offers_of, gains[:count], depths[:count], 0.0
     )
-    tiny = tuple(numeric[lists.gaps < GAP].tolist())
-    return Grown(
-        training, Nodes(*(each[:count] for each in nodes)), CandidateSplits(*used, 0.0), tiny
-    )
+    tiny = tuple(lists.columns[lists.gaps < GAP].tolist())
+    return Grown(training, Nodes(*(each[:count] for each in nodes)), used, tiny, rules.binary)
 
 
 def _scratch(training: TrainingRows) -> Scratch:

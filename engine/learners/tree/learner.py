@@ -68,7 +68,7 @@ class DecisionTree(Learner):
     held_out: float = _of(
         "reduced-error",
         1 / 3,
-        "Share held out",
+        "Part held out",
         "These training rows are kept from growing, and prune the tree.",
         ge=0.01,
         le=0.9,
@@ -122,6 +122,30 @@ class DecisionTree(Learner):
         True, "Collapse useless subtrees", "Drop those that save no training error.", advanced=True
     )
 
+    binary_splits: bool = setting(
+        False,
+        "Binary splits",
+        "A nominal attribute sets one label against the rest, and may be tested again.",
+        advanced=True,
+    )
+    smoothing: Literal["none", "laplace", "m-estimate"] = setting(
+        "none",
+        "Smoothing",
+        "Keeps small leaves from giving probabilities of 0 and 1. Laplace adds one row of each "
+        "class; the m-estimate adds m rows, divided as the training rows' classes are.",
+        choices={"none": "None", "laplace": "Laplace", "m-estimate": "m-estimate"},
+        advanced=True,
+    )
+    m: float = setting(
+        10.0,
+        "Rows added, m",
+        "Larger values draw each leaf closer to the training rows' class frequencies.",
+        when={"smoothing": ("m-estimate",)},
+        advanced=True,
+        gt=0,
+        le=1e6,
+    )
+
     @property
     def name(self) -> str:
         if self.max_nodes:
@@ -157,15 +181,23 @@ class DecisionTree(Learner):
         tree = self._pruned(tree, len(sample.attributes))
         if self.max_nodes:
             tree = tree.within_size(self.max_nodes)
-        if not context.is_shown:
-            return TreeModel(tree.finished())
-        return TreeModel(tree.finished(), tree.trace(self.pruning, self.criterion, self.max_depth))
+        trace = None
+        if context.is_shown:
+            trace = tree.trace(self.pruning, self.criterion, self.max_depth)
+        return self._smoothed(TreeModel(tree.finished(), trace), sample)
+
+    def _smoothed(self, model: TreeModel, sample: Sample) -> TreeModel:
+        if self.smoothing == "laplace":
+            return model.smoothed(np.ones(len(sample.labels)))
+        if self.smoothing == "m-estimate":
+            return model.smoothed(self.m * sample.class_weights / sample.class_weights.sum())
+        return model
 
     def _grow(self, sample: Sample, context: Context) -> Grown:
         """Trying one sample at many strengths of pruning grows its tree once."""
         gini, by_ratio = self.criterion == "gini", self.criterion == "gain-ratio"
         penalise_cuts, max_depth = self.cut_penalty and not gini, self.max_depth or sys.maxsize
-        rules = SplitRules(float(self.min_leaf), gini, by_ratio, penalise_cuts, max_depth)
+        rules = SplitRules(float(self.min_leaf), gini, by_ratio, penalise_cuts, max_depth, self.binary_splits)
         grow = partial(Grown.of, copy(sample), rules, context)  # a copy, or it is never freed
         return context.shared(sample, "grown tree", (rules, context.is_shown), grow)
 

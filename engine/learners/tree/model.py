@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -42,7 +43,14 @@ class TreeModel(Model):
         return Description((self.tree,), details=(self.trace,) if self.trace else ())
 
     def shrunk(self, strength: float) -> Model:
+        return self._changed(shrinkage=strength)
+
+    def smoothed(self, added_counts: Floats) -> "TreeModel":
+        """With so many rows of each class added to every node, for its probabilities."""
+        return self._changed(added_counts=added_counts)
+
+    def _changed(self, **fields: Any) -> "TreeModel":
         trace = self.trace
         if trace:
-            trace = replace(trace, grown=replace(trace.grown, shrinkage=strength))
-        return TreeModel(replace(self.tree, shrinkage=strength), trace)
+            trace = replace(trace, grown=replace(trace.grown, **fields))
+        return TreeModel(replace(self.tree, **fields), trace)

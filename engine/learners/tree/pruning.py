@@ -1,6 +1,5 @@
 """The ways to prune a grown tree. Each leaves the grown tree as it is, and records why."""
 
-import math
 from dataclasses import dataclass, replace
 from statistics import NormalDist
 
@@ -22,7 +21,8 @@ from fitbench.engine.learners.tree.kernels.pruning import (
 )
 from fitbench.engine.learners.tree.kernels.routing import Nodes, list_reached, recount
 from fitbench.engine.learners.tree.structure import Tree, leaf_labels, parents_of
-from fitbench.engine.learners.tree.trace import Trace, Verdict
+from fitbench.engine.learners.tree.trace import Trace
+from fitbench.engine.learners.tree.verdicts import Verdict, bits
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,11 @@ class Pruning:
     grown: Grown
     nodes: Nodes
     record: Record
+    estimates: Estimates | None = None  # once C4.5's pruning is done
 
     @classmethod
     def of(cls, grown: Grown) -> "Pruning":
+        """Before any pruning."""
         return cls(grown, grown.nodes, _blank_record(len(grown.nodes.tests)))
 
     @property
@@ -45,6 +47,7 @@ class Pruning:
 
     @property
     def weight(self) -> float:
+        """Of all the rows that the tree grew on."""
         return float(self.nodes.counts[0].sum())
 
     def collapsed(self) -> "Pruning":
@@ -54,9 +57,11 @@ class Pruning:
         return self._cut(record._replace(verdicts=verdicts))
 
     def by_cost(self, as_leaf: Floats, per_test: float = 0.0) -> "Pruning":
+        """Cut each subtree that costs no less than a leaf. `as_leaf` is each node's cost as one."""
         return self._cut(self._judged(as_leaf, per_test)[0])
 
     def by_description_length(self, attributes: int) -> "Pruning":
+        """Cut each subtree that takes no fewer bits to describe than a leaf, errors included."""
         per_test, per_leaf, per_error = bits(attributes, self.nodes.counts.shape[1], self.weight)
         return self.by_cost(per_leaf + per_error * self.errors, per_test)
 
@@ -88,9 +93,10 @@ class Pruning:
         record = Record(*(each.copy() for each in self.record))
         record.verdicts[record.origins[is_cut]] = Verdict.TOO_LARGE
         record.figures[record.origins[is_cut]] = most_nodes
-        return Pruning(self.grown, smaller.nodes, record)
+        return replace(self, nodes=smaller.nodes, record=record)
 
     def by_held_out_errors(self, held_out: Sample, context: Context) -> "Pruning":
+        """Cut each subtree that does no better than a leaf on these rows."""
         training, size = TrainingRows.of(held_out, context), len(self.nodes.tests)
 
         def count(room: int) -> Floats | None:
@@ -102,13 +108,15 @@ class Pruning:
         return self.by_cost(counts.sum(axis=1) - counts[np.arange(size), labels])
 
     def by_estimate(self, confidence: float, raising: bool) -> "Pruning":
+        """C4.5's pruning, by upper confidence limits on the errors."""
         training, (size, classes) = self.grown.training, self.nodes.counts.shape
         tested = np.unique(self.nodes.tests[self.nodes.widths > 0])
         is_complete = np.ones(len(training.sample.table), bool)
         for column in tested[training.coded.has_missing[tested]]:
             is_complete &= ~np.isnan(training.sample.table.values[:, column])
         z, scratch = NormalDist().inv_cdf(1 - confidence), np.empty(classes)
-        estimates = Estimates(confidence, z, raising, np.empty(size), is_complete, scratch)
+        workings = np.zeros((size, 3))
+        estimates = Estimates(confidence, z, raising, np.empty(size), is_complete, scratch, workings)
 
         def prune(room: int) -> Pruning | None:
             nodes = Nodes(*(each.copy() for each in self.nodes))
@@ -117,7 +125,7 @@ class Pruning:
             outcome = KERNELS.call(
                 prune_by_estimate, training.cells, nodes, buffer, record, estimates
             )
-            return None if outcome == OUT_OF_ROOM else replace(self, nodes=nodes, record=record)
+            return None if outcome == OUT_OF_ROOM else Pruning(self.grown, nodes, record, estimates)
 
         return with_room(prune)
 
@@ -162,6 +170,8 @@ class Pruning:
             np.array(grown.training.sample.table.inputs, np.intp),
             candidates.of_node,
             candidates.offers.copy(),
+            self.estimates.confidence if self.estimates else None,
+            self.estimates.workings if self.estimates else None,
         )
 
     def _reached(self) -> Ints:
@@ -171,7 +181,14 @@ class Pruning:
 
     def _tree(self, nodes: Nodes) -> Tree:
         sample = self.grown.training.sample
-        return Tree(sample.table.schema, sample.labels, *nodes, self.grown.tiny_columns)
+        arrays = nodes.tests, nodes.thresholds, nodes.firsts, nodes.widths, nodes.counts
+        return Tree(
+            sample.table.schema,
+            sample.labels,
+            *arrays,
+            self.grown.tiny_columns,
+            binary_splits=self.grown.binary_splits,
+        )
 
     @property
     def _widest(self) -> int:
@@ -190,13 +207,7 @@ class Pruning:
         verdicts = np.where(judged, new.verdicts, self.record.verdicts)
         figures = np.where(judged[:, None], new.figures, self.record.figures)
         nodes = self.nodes._replace(widths=np.where(judged & ~kept, 0, self.nodes.widths))
-        return Pruning(self.grown, nodes, Record(self.record.origins, verdicts, figures))
-
-
-def bits(attributes: int, classes: int, rows: float) -> tuple[float, float, float]:
-    """To describe a test, a leaf and a training error."""
-    per_test, per_leaf = (math.ceil(math.log2(max(count, 1))) for count in (attributes, classes))
-    return per_test, per_leaf, math.log2(max(rows, 1))
+        return replace(self, nodes=nodes, record=Record(self.record.origins, verdicts, figures))
 
 
 def _blank_record(size: int) -> Record:

@@ -12,18 +12,22 @@ from fitbench.engine.core.arrays import Floats, Ints
 from fitbench.engine.core.blocks import Block
 from fitbench.engine.core.numbers import trimmed
 from fitbench.engine.core.stored import stored
+from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Attribute, Kind, Table
 from fitbench.engine.learners.model import DecisionRule, ShowsAnswers
+from fitbench.engine.learners.rules.conditions import Condition, Rule
+from fitbench.engine.learners.rules.rule_list import Listing, RuleList
+from fitbench.engine.learners.rules.wording import java_style, leaf_text
 from fitbench.engine.learners.tree.kernels import SLACK
 from fitbench.engine.learners.tree.kernels.routing import Nodes
 from fitbench.engine.metrics.predictions import UNCLASSIFIED, Prediction
 
 
 def children_of(nodes: Nodes, parents: Ints) -> Ints:
+    """The children of all these nodes, in their order."""
     widths = nodes.widths[parents]
-    return np.repeat(nodes.firsts[parents] - widths.cumsum() + widths, widths) + np.arange(
-        widths.sum()
-    )
+    listed_before = widths.cumsum() - widths
+    return np.repeat(nodes.firsts[parents] - listed_before, widths) + np.arange(widths.sum())
 
 
 def levels(nodes: Nodes) -> Iterator[Ints]:
@@ -35,6 +39,7 @@ def levels(nodes: Nodes) -> Iterator[Ints]:
 
 
 def depths(nodes: Nodes) -> Ints:
+    """For each node, the number of tests above it."""
     found = np.zeros(len(nodes.tests), np.intp)
     for depth, level in enumerate(levels(nodes)):
         found[level] = depth
@@ -55,8 +60,35 @@ def leaf_labels(nodes: Nodes) -> Ints:
     return np.where(counts.sum(axis=1) > SLACK, own, own[parents_of(nodes)])
 
 
-def weight_text(weight: float) -> str:
-    return repr(math.floor(100 * weight + 0.5) / 100)
+def branch_condition(nodes: Nodes, parent: int, child: int, if_missing: float) -> Condition:
+    """The condition on the branch from a node to its child."""
+    column, threshold = int(nodes.tests[parent]), float(nodes.thresholds[parent])
+    branch = int(child - nodes.firsts[parent])
+    if math.isnan(threshold):
+        return Condition(column, "=", branch, if_missing)
+    if nodes.by_equality[parent]:
+        return Condition(column, "!=" if branch else "=", threshold, if_missing)
+    return Condition(column, ">" if branch else "<=", threshold, if_missing)
+
+
+@stored("leaf-listing")
+@dataclass(frozen=True)
+class LeafListing(Listing):
+    """A tree's leaves as rules, one to a line."""
+
+    tiny_columns: tuple[int, ...] = ()  # the attributes whose thresholds need all their digits
+    is_java_style: bool = False  # as Weka prints a tree with binary splits
+
+    def threshold(self, condition: Condition) -> str:
+        if self.is_java_style:
+            return java_style(condition.value)
+        if condition.column in self.tiny_columns:
+            return repr(condition.value).removesuffix(".0")
+        return trimmed(condition.value, 6)
+
+    def lines(self, rules: RuleList) -> Iterator[str]:
+        for number in range(len(rules)):
+            yield f"{rules.rule_text(number)}: {rules.leaf_text(number)}"
 
 
 @stored("tree")
@@ -77,63 +109,84 @@ class Tree(Block, ShowsAnswers):
     shrinkage: float = 0.0  # the rows' worth of its parent's probabilities that a node borrows
     decided_shares: Floats | None = None  # each node's, after costs or rebalancing
     decisions: Ints | None = None  # likewise
+    binary_splits: bool = False  # each nominal test sets the label in `thresholds` against the rest
+    added_counts: Floats | None = None  # by class: what smoothing adds to every node's counts
 
     def validate(self) -> None:
         """Raise ValueError unless the arrays make a tree: compiled code trusts them."""
         inner = np.flatnonzero(self.widths)
-        firsts, tests = self.firsts[inner], self.tests[inner]
         is_sound = (
             self.counts.shape == (self.size, len(self.labels))
             and self.thresholds.shape == self.firsts.shape == self.widths.shape == (self.size,)
+            and ((self.tests >= 0) & (self.tests < len(self.attributes))).all()
             and np.array_equal(np.sort(children_of(self.nodes, inner)), np.arange(1, self.size))
-            and (firsts > inner).all()
-            and ((tests >= 0) & (tests < len(self.attributes))).all()
+            and (self.firsts[inner] > inner).all()
             and (self.widths[inner] >= 2).all()
+            and (self.added_counts is None or self.added_counts.shape == (len(self.labels),))
         )
         if not is_sound:
             raise ValueError("the nodes make no tree")
 
     def probabilities(self) -> Floats:
-        """Nodes × classes. Without shrinkage, these are each node's class frequencies."""
+        """Nodes × classes. Without smoothing or shrinkage, each node's class frequencies."""
         if self.decided_shares is not None:
             return self.decided_shares
-        shares = self.counts / np.maximum(self.weights, 1e-300)[:, None]
-        for level in list(levels(self.nodes))[1:] if self.shrinkage else ():
-            borrowed = self.shrinkage * shares[self.parents[level]]
-            totals = self.weights[level, None] + self.shrinkage
-            shares[level] = (self.counts[level] + borrowed) / totals
+        counts, weights = self.counts, self.weights
+        if self.added_counts is not None:
+            counts, weights = counts + self.added_counts, weights + self.added_counts.sum()
+        shares = counts / np.maximum(weights, 1e-300)[:, None]
+        if self.shrinkage:
+            for level in islice(levels(self.nodes), 1, None):
+                borrowed = self.shrinkage * shares[self.parents[level]]
+                shares[level] = (counts[level] + borrowed) / (weights[level, None] + self.shrinkage)
         return shares
 
-    def decided_by(self, rule: DecisionRule) -> "Tree":
+    def leaf_probabilities(self) -> Floats:
+        """What each node gives as a leaf. An empty one gives its parent's probabilities."""
         answering = np.where(self.weights > SLACK, np.arange(self.size), self.parents)
-        shares = self.probabilities()[answering].round(12)
-        decided = rule(Prediction(shares, self.answers))
+        return self.probabilities()[answering].round(12)
+
+    def decided_by(self, rule: DecisionRule) -> "Tree":
+        decided = rule(Prediction(self.leaf_probabilities(), self.answers))
         return replace(self, decided_shares=decided.shares, decisions=decided.decisions)
 
-    @property
+    @cached_property
     def nodes(self) -> Nodes:
-        return Nodes(self.tests, self.thresholds, self.firsts, self.widths, self.counts)
+        """The arrays, as the kernels take them."""
+        by_equality = np.zeros(self.size, bool)
+        if self.binary_splits:
+            by_equality = np.array([self.attributes[test].is_nominal for test in self.tests])
+        arrays = self.tests, self.thresholds, self.firsts, self.widths, self.counts
+        return Nodes(*arrays, by_equality)
 
     @property
     def size(self) -> int:
+        """The number of nodes."""
         return len(self.tests)
 
     @property
     def leaves(self) -> int:
+        """The number of leaves."""
         return int((self.widths == 0).sum())
 
     @cached_property
     def parents(self) -> Ints:
+        """Each node's parent; 0 for the root."""
         return parents_of(self.nodes)
 
     @cached_property
     def depths(self) -> Ints:
+        """For each node, the number of tests above it."""
         return depths(self.nodes)
 
     @cached_property
     def answers(self) -> Ints:
         """What each node would answer, were it a leaf: a class, or UNCLASSIFIED."""
-        return leaf_labels(self.nodes) if self.decisions is None else self.decisions
+        if self.decisions is not None:
+            return self.decisions
+        if self.added_counts is not None:
+            return self.leaf_probabilities().argmax(axis=1)
+        return leaf_labels(self.nodes)
 
     def answer_text(self, node: int) -> str:
         """The node's answer in words."""
@@ -142,6 +195,7 @@ class Tree(Block, ShowsAnswers):
 
     @cached_property
     def weights(self) -> Floats:
+        """The weight of each node's training rows."""
         return self.counts.sum(axis=1)
 
     @cached_property
@@ -151,6 +205,7 @@ class Tree(Block, ShowsAnswers):
         return np.where(self.answers == UNCLASSIFIED, 0, wrong)
 
     def children(self, node: int) -> range:
+        """A node's children, in the order of its branches."""
         return range(self.firsts[node], self.firsts[node] + self.widths[node])
 
     def path(self, node: int) -> list[int]:
@@ -162,6 +217,7 @@ class Tree(Block, ShowsAnswers):
         return steps[::-1]
 
     def depth_first(self) -> Iterator[int]:
+        """The nodes in the order that the text lists them."""
         waiting = [0]
         while waiting:
             node = waiting.pop()
@@ -169,18 +225,27 @@ class Tree(Block, ShowsAnswers):
             waiting.extend(reversed(self.children(node)))
 
     def attribute_name(self, node: int) -> str:
+        """Of the attribute that a node tests."""
         return self.attributes[self.tests[node]].name
+
+    def branch_test(self, child: int) -> Condition:
+        """What a row must meet to come here from the node's parent."""
+        parent = self.parents[child]
+        part = self.weights[child] / max(self.weights[parent], 1e-300)
+        return branch_condition(self.nodes, parent, child, float(part))
 
     def condition(self, child: int) -> str:
         """What its parent's test answered, such as “<= 0.6”."""
-        parent = self.parents[child]
-        attribute, branch = self.attributes[self.tests[parent]], child - self.firsts[parent]
-        if attribute.is_nominal:
-            return f"= {attribute.labels[branch]}"
-        threshold = self.thresholds[parent]
-        exact = attribute.kind is Kind.DATE or self.tests[parent] in self.tiny_columns
-        sign = ">" if branch else "<="
-        return f"{sign} {attribute.text(threshold) if exact else trimmed(threshold, 6)}"
+        test = self.branch_test(child)
+        attribute = self.attributes[test.column]
+        if attribute.kind is Kind.NUMERIC:
+            return f"{test.relation} {self.listing.threshold(test)}"
+        return f"{test.relation} {attribute.text(test.value)}"
+
+    @cached_property
+    def listing(self) -> LeafListing:
+        """How the tree prints its thresholds, and its leaves as rules."""
+        return LeafListing(self.tiny_columns, self.binary_splits)
 
     def conditions(self, node: int) -> str:
         """All that lead to the node."""
@@ -190,8 +255,8 @@ class Tree(Block, ShowsAnswers):
         )
 
     def leaf_text(self, node: int) -> str:
-        errors = f"/{weight_text(self.errors[node])}" if self.errors[node] > SLACK else ""
-        return f"{self.answer_text(node)} ({weight_text(self.weights[node])}{errors})"
+        """The node as a leaf, such as “yes (4.0/1.0)”."""
+        return leaf_text(self.answer_text(node), self.weights[node], self.errors[node])
 
     def as_text(self, most_lines: int | None = None) -> str:
         """One line for each branch, or for the first so many."""
@@ -201,7 +266,8 @@ class Tree(Block, ShowsAnswers):
             test = f"{self.attribute_name(self.parents[node])} {self.condition(node)}"
             return "|   " * (self.depths[node] - 1) + test + ending
 
-        lines = [*map(line, islice(filter(None, self.depth_first()), most_lines))]
+        below_root = islice(self.depth_first(), 1, None)
+        lines = [line(node) for node in islice(below_root, most_lines)]
         rest = self.size - 1 - len(lines)
         if rest:
             lines.append(f"… and {rest:,} more branches, which Copy and Export include")
@@ -209,11 +275,33 @@ class Tree(Block, ShowsAnswers):
 
     def rows_at(self, node: int, table: Table) -> Ints:
         """Those that reach the node, wholly or, through an unknown value, in part."""
-        rows = np.arange(len(table))
+        sample = Sample.of(table)
         for step in self.path(node):
-            parent = self.parents[step]
-            values, threshold = table.values[:, self.tests[parent]][rows], self.thresholds[parent]
-            branches = values if np.isnan(threshold) else values > threshold
-            goes_everywhere = np.isnan(values) & (self.weights[step] > SLACK)
-            rows = rows[(branches == step - self.firsts[parent]) | goes_everywhere]
-        return rows
+            test = self.branch_test(step)
+            sample = sample.take(test.degrees(sample.column(test.column)) > 0)
+        return sample.rows
+
+    def as_rules(self) -> RuleList:
+        """One rule for each leaf. Of two bounds on one side of a number, the tighter is kept."""
+        leaves, rules, paths = [], [], dict[int, Rule]({0: ()})
+        for node in self.depth_first():
+            path = paths.pop(node)
+            for child in self.children(node):
+                paths[child] = _extended(path, self.branch_test(child))
+            if not self.widths[node]:
+                leaves.append(node)
+                rules.append(path)
+        figures = self.counts[leaves], self.leaf_probabilities()[leaves], self.answers[leaves]
+        return RuleList(self.listing, self.attributes, self.labels, tuple(rules), *figures)
+
+
+def _extended(path: Rule, test: Condition) -> Rule:
+    """With one more condition, in place of those that it implies."""
+    kept, part = [], test.if_missing
+    for earlier in path:
+        is_tighter = test.relation == earlier.relation and test.relation != "!="
+        if earlier.column == test.column and (is_tighter or test.relation == "="):
+            part *= earlier.if_missing
+        else:
+            kept.append(earlier)
+    return (*kept, replace(test, if_missing=part))

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
@@ -14,40 +13,17 @@ from fitbench.engine.core.stored import stored
 from fitbench.engine.learners.model import DecisionRule, Detail, ShowsAnswers
 from fitbench.engine.learners.tree.kernels import pruning
 from fitbench.engine.learners.tree.structure import Tree
+from fitbench.engine.learners.tree.verdicts import (SENTENCES, Subtree, Verdict, bits, estimate_explained, written_sum)
 
 
-class Verdict(IntEnum):
-    """What became of a node. The numbers are stored in projects."""
-
-    UNJUDGED = pruning.UNJUDGED
-    KEPT = pruning.KEPT
-    PRUNED = pruning.PRUNED
-    RAISED = pruning.RAISED
-    COLLAPSED = 4
-    PASSED = 5
-    FEW_ROWS = 6
-    TOO_DEEP = 7
-    LITTLE_GAIN = 8
-    INSIGNIFICANT = 9
-    TOO_LARGE = 10
-
-
-_SENTENCES = {
-    Verdict.COLLAPSED: "The subtree makes {0} training errors, and a leaf {1}: collapse.",
-    Verdict.PASSED: "{0} rows, gain {1}, chi-square p = {2}: no rule stops this split.",
-    Verdict.FEW_ROWS: "{0} rows are fewer than the {1} needed to split: stop.",
-    Verdict.TOO_DEEP: "Depth {0} is the greatest allowed: stop.",
-    Verdict.TOO_LARGE: "The tree may have {0} nodes, and this is one of its weakest links: prune.",
-    Verdict.LITTLE_GAIN: "The best split gains {0}, which is less than {1}: stop.",
-    Verdict.INSIGNIFICANT: "The best split has chi-square p = {0}, which is above {1}: stop.",
-}
-_FIGURES = {
+_MEASURES = {
     "post": "Estimated errors",
     "reduced-error": "Errors on the held-out rows",
     "pessimistic": "Pessimistic error",
     "mdl": "Description length",
     "cost-complexity": "Errors plus the price of the leaves",
 }
+_ENDINGS = {Verdict.KEPT: "keep", Verdict.PRUNED: "prune", Verdict.RAISED: "raise that branch"}
 
 
 @stored("tree-trace")
@@ -64,6 +40,8 @@ class Trace(Detail, ShowsAnswers):
     inputs: Ints
     offers_of: Ints
     offers: Floats
+    confidence: float | None = None  # of C4.5's pruning
+    workings: Floats | None = None  # of that pruning; see `kernels.pruning.Estimates`
 
     def decided_by(self, rule: DecisionRule) -> "Trace":
         return replace(self, grown=self.grown.decided_by(rule))
@@ -78,21 +56,55 @@ class Trace(Detail, ShowsAnswers):
         verdict, figures = Verdict(self.verdicts[node]), self.figures[node]
         if verdict is Verdict.UNJUDGED:
             return "" if self.grown.widths[node] else self._why_a_leaf(node)
-        if verdict in _SENTENCES:
-            return _SENTENCES[verdict].format(
-                *(f"{x:.3g}" if x < 1 else trimmed(x, 2) for x in figures)
-            )
-        unit = {"mdl": " bits", "pessimistic": f"/{trimmed(self.grown.weights[node], 2)}"}
-        tree, leaf, branch = (trimmed(x, 2) + unit.get(self.method, "") for x in figures)
-        text = f"{_FIGURES[self.method]}, as a leaf and as a subtree: {leaf} against {tree}"
+        if verdict in SENTENCES:
+            texts = (f"{x:.3g}" if x < 1 else trimmed(x, 2) for x in figures)
+            return SENTENCES[verdict].format(*texts)
+        units = {"mdl": " bits", "pessimistic": f"/{trimmed(self.grown.weights[node], 2)}"}
+        tree, leaf, branch = (trimmed(x, 2) + units.get(self.method, "") for x in figures)
+        sums = self._sums(node)
+        sides = ", as a leaf and as a subtree"
+        if sums:
+            sides = f" as a leaf, {sums[0]}, and as a subtree, {sums[1]}"
+        text = f"{_MEASURES[self.method]}{sides}: {leaf} against {tree}"
         if self.method == "post" and math.isfinite(figures[pruning.AS_BRANCH]):
             text += f", or {branch} with the largest branch in its place"
-        ending = {
-            Verdict.KEPT: "keep",
-            Verdict.PRUNED: "prune",
-            Verdict.RAISED: "raise that branch",
-        }
-        return f"{text}: {ending[verdict]}."
+        return f"{text}: {_ENDINGS[verdict]}."
+
+    def explanation(self, node: int) -> str:
+        """Where the terms in the node's verdict come from, or "" if that needs no words."""
+        if Verdict(self.verdicts[node]) not in _ENDINGS:
+            return ""
+        if self.method == "mdl":
+            return (
+                f"A test takes ⌈log₂ {len(self.inputs)} attributes⌉ bits, a leaf "
+                f"⌈log₂ {len(self.grown.labels)} classes⌉, and an error "
+                f"log₂ {trimmed(self.grown.weights[0], 2)} rows."
+            )
+        if self.confidence is None or self.workings is None:
+            return ""
+        rows, errors, _ = self.workings[node]
+        rate = self.figures[node, pruning.AS_LEAF] / rows if rows else 0.0
+        return estimate_explained(rows, errors, rate, self.confidence)
+
+    def _sums(self, node: int) -> tuple[str, str] | None:
+        """The arithmetic of the node's cost as a leaf, and as a subtree."""
+        grown, as_leaf = self.grown, self.figures[node, pruning.AS_LEAF]
+        if self.method == "post" and self.workings is not None:
+            rows = self.workings[node, pruning.ROWS]
+            rate = as_leaf / rows if rows else 0.0
+            branches = self.workings[grown.children(node), pruning.IN_PARENT]
+            return f"{trimmed(rows, 2)} × {trimmed(rate, 4)}", written_sum(branches)
+        if self.method in ("post", "reduced-error"):
+            return None
+        leaf, subtree = Subtree.of_leaf(grown, node), Subtree.under(grown, node, self.verdicts)
+        if self.method == "mdl":
+            prices = bits(len(self.inputs), len(grown.labels), grown.weights[0])
+            return leaf.in_bits(*prices), subtree.in_bits(*prices)
+        price = as_leaf - leaf.errors
+        if self.method == "cost-complexity":
+            return leaf.priced(price), subtree.priced(price)
+        weight = trimmed(grown.weights[node], 2)
+        return f"({leaf.priced(price)})/{weight}", f"({subtree.priced(price)})/{weight}"
 
     def _why_a_leaf(self, node: int) -> str:
         if not self.grown.weights[node]:
@@ -115,9 +127,12 @@ class Trace(Detail, ShowsAnswers):
         for place in np.lexsort((-merits, -is_allowed, ~is_chosen)):
             if not information[place] > 0:
                 continue
-            name = self.grown.attributes[self.inputs[place]].name
-            if not math.isnan(cuts[place]):
+            attribute = self.grown.attributes[self.inputs[place]]
+            name = attribute.name
+            if not attribute.is_nominal:
                 name += f" at {cuts[place]:.6g}"
+            elif self.grown.binary_splits:
+                name += f" = {attribute.text(cuts[place])}"
             remark = ""
             if is_chosen[place]:
                 remark = "chosen"

@@ -8,6 +8,8 @@ from fitbench.gui.views.tree.drawing import Arrangement, TreeItem
 
 
 class TreeCanvas(QGraphicsView):
+    """Shows an arrangement, and tells which node is picked, opened or closed."""
+
     node_picked = Signal(int)
     node_toggled = Signal(int)
 
@@ -34,18 +36,22 @@ class TreeCanvas(QGraphicsView):
 
     @property
     def selected(self) -> int | None:
+        """The picked node, if any."""
         return self.item.selected if self.item else None
 
     def scale_to_fit(self, width: float, height: float) -> float:
+        """The scale at which a picture of this size fills the canvas, within reason."""
         return min((self.width() - 2) / width, (self.height() - 2) / height, 1.3)
 
     def fit(self) -> None:
+        """Show the whole picture, also after a resize."""
         self._fitted, size = True, self.sceneRect().size()
         if not size.isEmpty():
             self.resetTransform()
             self.scale(*[self.scale_to_fit(size.width(), size.height())] * 2)
 
     def zoom(self, factor: float) -> None:
+        """Enlarge the picture by this factor."""
         self._fitted, scale = False, self.transform().m11()
         self.scale(*[min(max(scale * factor, 0.001), 4) / scale] * 2)
 
@@ -77,9 +83,10 @@ class TreeCanvas(QGraphicsView):
             keys.Key_Left: node - 1,
             keys.Key_Right: node + 1,
         }
+        target = moves.get(keys(event.key()))
         if event.key() == keys.Key_Space:
             self.node_toggled.emit(node)
-        elif (target := moves.get(keys(event.key()))) is None:
+        elif target is None:
             super().keyPressEvent(event)
         elif target in parents:
             self._pick(int(target))
@@ -92,7 +99,8 @@ class TreeCanvas(QGraphicsView):
         self.node_picked.emit(node)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if (node := self._node_at(event.position().toPoint())) is not None:
+        node = self._node_at(event.position().toPoint())
+        if node is not None:
             self.node_toggled.emit(node)
 
     def _node_at(self, point: QPoint) -> int | None:

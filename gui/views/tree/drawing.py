@@ -11,10 +11,12 @@ from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 from fitbench.engine.core.arrays import Mask
 from fitbench.engine.learners.tree.layout import tidy_layout
 from fitbench.engine.learners.tree.structure import Tree
+from fitbench.engine.metrics.predictions import UNCLASSIFIED
 from fitbench.gui.theme import blend, class_colour, colour
 from fitbench.gui.widgets.legend import Legend, class_legend
 
 LEVEL, BOX_HEIGHT, GAP, WIDEST_TEXT = 56, 28, 10, 230
+_CUT = -2  # in place of an answer, which is a class or −1
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 _MOST_IN_DETAIL, _MOST_EXPORTED = 300, 3_000  # with more nodes in sight, text is only a blur
 
@@ -29,12 +31,19 @@ class Outline:
     became_leaf: Mask | None = None
 
     def is_cut(self, node: int) -> bool:
+        """Whether pruning removed the node."""
         return self.cut is not None and self.cut[node]
 
     def is_leaf(self, node: int) -> bool:
+        """Whether the node is a leaf, or became one."""
         return not self.tree.widths[node] or (
             self.became_leaf is not None and self.became_leaf[node]
         )
+
+    def gives_no_answer(self, node: int) -> bool:
+        """Whether it is a leaf of the final tree that leaves its rows unclassified."""
+        is_answering = self.is_leaf(node) and not self.is_cut(node)
+        return is_answering and self.tree.answers[node] == UNCLASSIFIED
 
 
 class Arrangement:
@@ -60,10 +69,8 @@ class Arrangement:
             self.texts[node] = f"{text}  +" if children and not shown[node] else text
             for child in shown[node]:
                 name = f"{tree.attribute_name(node)} " if is_leaf else ""
-                self.parents[child], self.conditions[child] = (
-                    node,
-                    short(name + tree.condition(child)),
-                )
+                self.parents[child] = node
+                self.conditions[child] = short(name + tree.condition(child))
                 waiting.append((child, level + 1))
 
         def room(node: int) -> float:
@@ -72,11 +79,8 @@ class Arrangement:
             )
 
         self.boxes, self.bounds = dict[int, QRectF](), QRectF()
-        reach, self.edges, self.patches = (
-            [],
-            list[QLineF](),
-            dict[int, list[QRectF]](),
-        )  # seen from afar
+        self.edges, self.patches = list[QLineF](), dict[int, list[QRectF]]()  # seen from afar
+        reach = []
         for node, (centre, level) in tidy_layout(shown.__getitem__, room).items():
             width = self.advance(self.texts[node]) + 16
             box = self.boxes[node] = QRectF(centre - width / 2, level * LEVEL, width, BOX_HEIGHT)
@@ -85,9 +89,8 @@ class Arrangement:
             self.bounds |= area
             reach.append(area.getCoords())
             self.edges.append(QLineF(self.boxes[self.parents[node]].center(), box.center()))
-            self.patches.setdefault(
-                -1 if outline.is_cut(node) else int(tree.answers[node]), []
-            ).append(box)
+            answer = _CUT if outline.is_cut(node) else int(tree.answers[node])
+            self.patches.setdefault(answer, []).append(box)
         self._nodes, self._reach = np.array(list(self.boxes)), np.array(reach)
 
     def near(self, area: QRectF) -> list[int]:
@@ -97,11 +100,14 @@ class Arrangement:
         return self._nodes[across & (top <= area.bottom()) & (bottom >= area.top())].tolist()
 
     def node_at(self, point: QPointF) -> int | None:
+        """The node whose box holds the point, if any."""
         near = self.near(QRectF(point, point))
         return next((node for node in near if self.boxes[node].contains(point)), None)
 
 
 class TreeItem(QGraphicsItem):
+    """Paints an arrangement, with a legend of the classes below it."""
+
     def __init__(self, arrangement: Arrangement) -> None:
         super().__init__()
         self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemUsesExtendedStyleOption)
@@ -125,9 +131,9 @@ class TreeItem(QGraphicsItem):
             painter.setPen(QPen(colour("outline"), 0))
             painter.drawLines(shown.edges)
             for label, boxes in shown.patches.items():
-                tone = class_colour(label) if label >= 0 else colour("outline")
+                tone = colour("outline") if label == _CUT else class_colour(label)
                 painter.setPen(QPen(tone, 0))
-                painter.setBrush(tone)
+                painter.setBrush(colour("surface") if label == UNCLASSIFIED else tone)
                 painter.drawRects(boxes)
         else:
             painter.setFont(shown.outline.font)
@@ -152,14 +158,17 @@ class TreeItem(QGraphicsItem):
     def _paint_node(self, painter: QPainter, node: int) -> None:
         shown, surface = self.arrangement, colour("surface")
         box, counts = shown.boxes[node], shown.tree.counts[node]
-        is_cut, tint = shown.outline.is_cut(node), 0.18 * shown.outline.is_leaf(node)
-        painter.setBrush(
-            colour("border")
-            if is_cut
-            else blend(surface, class_colour(shown.tree.answers[node]), tint)
-        )
+        is_cut = shown.outline.is_cut(node)
+        tint = 0.18 if shown.outline.is_leaf(node) else 0.0
+        if shown.outline.gives_no_answer(node):
+            tint = 0.0  # grey is for what was cut
+        fill = blend(surface, class_colour(shown.tree.answers[node]), tint)
+        painter.setBrush(colour("border") if is_cut else fill)
         chosen = node == self.selected
-        painter.setPen(QPen(colour("accent"), 2) if chosen else QPen(colour("faint"), 1))
+        pen = QPen(colour("accent"), 2) if chosen else QPen(colour("faint"), 1)
+        if shown.outline.gives_no_answer(node):
+            pen.setStyle(Qt.PenStyle.DashLine)
+        painter.setPen(pen)
         painter.drawRoundedRect(box, 5, 5)
         left = box.left() + 5
         for label in np.flatnonzero(counts).tolist():
@@ -171,7 +180,8 @@ class TreeItem(QGraphicsItem):
             left += width
         painter.setPen(colour("text"))
         painter.drawText(box.adjusted(0, 0, 0, -6), _CENTRED, shown.texts[node])
-        if condition := shown.conditions[node]:
+        condition = shown.conditions[node]
+        if condition:
             width = shown.advance(condition) + 6
             area = QRectF(box.center().x() - width / 2, box.top() - 16, width, 14)
             painter.fillRect(area, surface)

@@ -1,5 +1,7 @@
 """The tree up close: its pruning, the candidate splits at each node, and its rules."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QLineEdit, QStackedLayout
 
 from fitbench.engine.core.numbers import percent
@@ -8,11 +10,11 @@ from fitbench.engine.learners.tree.learner import DecisionTree
 from fitbench.engine.learners.tree.structure import Tree
 from fitbench.engine.meta.selection import Selection
 from fitbench.engine.meta.tuning import Tuning
-from fitbench.engine.reports.predictions import RowSet
 from fitbench.engine.result import Result
 from fitbench.engine.studies.pruning import describe_tree, strength_of
 from fitbench.gui.state import State
 from fitbench.gui.views.base import RunView
+from fitbench.gui.views.rules import lead_to_rows
 from fitbench.gui.views.tree.methods import MethodsPane
 from fitbench.gui.views.tree.pane import TreePane
 from fitbench.gui.views.tree.rules import RulesPane
@@ -35,6 +37,8 @@ from fitbench.gui.widgets.grid import GridView
 
 
 class TreeExplorer(RunView):
+    """The tree with a slider for its pruning, above the picked node's details."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state, "A tree's pruning, rules and rows appear")
         self._result: Result | None = None
@@ -60,8 +64,9 @@ class TreeExplorer(RunView):
         self._candidates, self._rules = GridView("Competing attributes"), RulesPane(state)
         self._candidates.elastic = True
         rows = link("Show its rows", self._show_rows, "List the rows that reach this node")
-        words = column(self._path, self._verdict, None)
-        details = row((words, 2), (self._candidates, 3), gap=16)
+        self._explanation = label(role="muted", wrap=True)
+        words = column(self._path, self._verdict, self._explanation, None, gap=4)
+        details = row((words, 1), (self._candidates, 1), gap=16)
         self._node_card = Card("Node", details, rows, *self._candidates.tools())
         lower = tabbed(
             {"Node": self._node_card, "Rules": self._rules, "Pruning methods": MethodsPane(state)}
@@ -73,10 +78,10 @@ class TreeExplorer(RunView):
 
     def show_run(self, result: Result) -> None:
         self._faces.setCurrentIndex(int(result.tree is None))
-        if result is not self._result and isinstance(
-            learner := result.recipe.learner, DecisionTree
-        ):
-            if tuning := result.description.find(Tuning):
+        learner = result.recipe.learner
+        if result is not self._result and isinstance(learner, DecisionTree):
+            tuning = result.description.find(Tuning)
+            if tuning:
                 learner = learner.at(tuning.axis.key, tuning.value)
             self._result, self._scale = result, strength_of(learner, len(result.table))
             self._slider.place(self._scale.share(getattr(learner, self._scale.key)))
@@ -89,7 +94,8 @@ class TreeExplorer(RunView):
         description: Description,
         keep_depth: bool = True,
     ) -> None:
-        if result is self._result and (tree := description.find(Tree)):
+        tree = description.find(Tree)
+        if result is self._result and tree:
             self._learner, self._description, key = learner, description, self._scale.key
             self._strength.setText(f"{learner.displays()[key].label} {getattr(learner, key):g}")
             self._rules.show_tree(tree)
@@ -127,21 +133,16 @@ class TreeExplorer(RunView):
         )
         self._path.setText(tree.conditions(node) or "Click a node, or use the arrow keys.")
         self._verdict.setText(self._pane.verdict(node))
-        self._candidates.show_grid(self._pane.trace.candidates(self._pane.grown_node(node)))
+        trace, grown_node = self._pane.trace, self._pane.grown_node(node)
+        self._explanation.setText(trace.explanation(grown_node))
+        self._candidates.show_grid(trace.candidates(grown_node))
 
     def _show_rows(self) -> None:
         result, tree, node = self._result, self._pane.tree, self._node
         assert result
 
-        def find() -> RowSet:
-            rows = tree.rows_at(node, result.recipe.preparation.preview(result.table))
-            return RowSet(tree.conditions(node) or "the root", result.table, rows)
-
-        self.state.tasks.compute(self, find, lambda rows: self._lead_to(result, rows))
-
-    def _lead_to(self, result: Result, rows: RowSet) -> None:
-        if result is self.state.selected:
-            self.state.show_rows(rows)
+        title = tree.conditions(node) or "the root"
+        lead_to_rows(self, result, title, partial(tree.rows_at, node))
 
     def _find(self) -> None:
         turn, count = self._pane.find(self._search.text())

@@ -18,6 +18,8 @@ _STUDY = PruningComparison()
 
 
 class MethodsPane(View):
+    """The table that compares the ways of pruning, or a button that makes it."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state, state.selection_changed, state.studied)
         self._table, self._faces = GridView("Pruning methods"), QStackedLayout(self)

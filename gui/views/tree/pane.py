@@ -42,6 +42,7 @@ class TreePane(QObject):
         self._toggled, self._depth_is_set = frozenset[int](), False
 
     def tools(self) -> list[QWidget]:
+        """The controls for depth, zoom and export."""
         return [
             label("Depth", "muted"),
             self.levels,
@@ -53,12 +54,14 @@ class TreePane(QObject):
 
     @property
     def title(self) -> str:
+        """The final tree's size, in words."""
         leaves = counted(self.final.leaves, "leaf", "leaves")
         return f"Tree: {counted(self.final.size, 'node')}, {leaves}"
 
     def show_model(
         self, description: Description, with_cut: bool = False, keep_depth: bool = False
     ) -> None:
+        """Draw the description's final tree or, `with_cut`, its grown one."""
         if self._shown and self._shown[0] is description and self._shown[1] == with_cut:
             return
         tree, trace = description.find(Tree), description.find(Trace)
@@ -73,21 +76,29 @@ class TreePane(QObject):
         self._tasks.compute(self, work, self._show_first)
 
     def grown_node(self, node: int) -> int:
+        """The grown tree's number for a drawn node."""
         return node if self.tree is self.trace.grown else int(self.trace.origins[node])
 
     def verdict(self, node: int) -> str:
+        """Why a drawn node was kept or cut."""
         return self.trace.verdict(self.grown_node(node)) or "Nothing was pruned here."
 
     def find(self, text: str) -> tuple[int, int]:
         """Open the way to the next node whose text holds this. Gives its turn, and the count."""
         tree, wanted, inner = self.tree, text.casefold(), self.tree.widths > 0
         named = np.array([wanted in each.name.casefold() for each in tree.attributes])
-        answers = np.array([wanted in each.casefold() for each in tree.labels])
+        words = [*tree.labels, "no answer"]  # the last is found by UNCLASSIFIED, which is −1
+        answers = np.array([wanted in each.casefold() for each in words])
         hits = np.where(inner, named[tree.tests], answers[tree.answers])
-        for node in np.flatnonzero(inner & np.isnan(tree.thresholds)).tolist():
-            labels = tree.attributes[tree.tests[node]].labels
-            hits[tree.children(node)] |= [wanted in each.casefold() for each in labels]
-        if not text or not len(found := np.flatnonzero(hits)):
+        for node in np.flatnonzero(inner).tolist():
+            attribute = tree.attributes[tree.tests[node]]
+            if attribute.is_nominal:
+                labels = attribute.labels
+                if tree.binary_splits:
+                    labels = (attribute.text(tree.thresholds[node]),) * 2
+                hits[tree.children(node)] |= [wanted in each.casefold() for each in labels]
+        found = np.flatnonzero(hits)
+        if not text or not len(found):
             return 0, 0
         current = self.canvas.selected
         turn = int(np.searchsorted(found, -1 if current is None else current, "right")) % len(found)
@@ -135,9 +146,11 @@ def _first_sight(
     deepest = max(int((sizes <= _MOST_DRAWN).sum()) - 1, 0)
     if depth is not None:
         return Arrangement(outline, min(depth, deepest)), depth, deepest
-    shown = Arrangement(outline, depth := min(1, deepest))
+    depth = min(1, deepest)
+    shown = Arrangement(outline, depth)
     while depth < deepest and sizes[depth + 1] < 200:
-        size = (deeper := Arrangement(outline, depth + 1)).bounds.size()
+        deeper = Arrangement(outline, depth + 1)
+        size = deeper.bounds.size()
         if min(width / size.width(), height / (size.height() + 28)) < _SMALLEST_READABLE:
             break
         shown, depth = deeper, depth + 1

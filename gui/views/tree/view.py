@@ -9,6 +9,8 @@ _HINT = "Click a node for its pruning verdict; double-click to open or close it.
 
 
 class TreeView(View):
+    """The tree, and the verdict on the node that is clicked."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state, state.selection_changed)
         self._pane, self._verdict = TreePane(state.tasks), ElidedLabel(_HINT, "muted")

@@ -32,12 +32,15 @@ from fitbench.engine.learners.tree.kernels.splitting import (
     SplitRules,
     offer_nominal,
     offer_numeric,
+    offer_one_label,
 )
 
 NOT_RECORDED = -1
 
 
 class Inputs(NamedTuple):
+    """The attributes that a tree may test, and the rows that it learns from."""
+
     columns: Array
     labels: Array  # by input: how many, or −1 for a numeric one
     is_averaged: Array  # by input: whether its gain counts towards the average
@@ -78,22 +81,17 @@ def grow(
     while height:
         height -= 1
         node = buffer.stack[height]
-        here = _survey(nodes, buffer, node, inputs, scratch)
         offers = candidates.offers[len(candidates.offers) - 1]
-        if here.weight >= candidates.least_weight and recorded + 1 < len(candidates.offers):
+        weight, _ = weight_and_errors(nodes.counts[node])
+        if weight >= candidates.least_weight and recorded + 1 < len(candidates.offers):
             offers, candidates.of_node[node] = candidates.offers[recorded], recorded
             recorded += 1
-        _collect_offers(offers, table, inputs, rules, buffer, lists, scratch, node, here)
-        winner = _winner(offers, inputs.is_averaged, rules.by_ratio)
+        winner = choose_test(table, inputs, rules, nodes, buffer, lists, scratch, node, offers)
         if winner < 0:
             release(lists, node)
             continue
-        column, width, threshold = inputs.columns[winner], inputs.labels[winner], math.nan
-        if width < 0:
-            width, threshold = 2, _threshold(table, inputs, column, offers[winner, MIDPOINT])
-        nodes.tests[node], nodes.thresholds[node] = column, threshold
-        nodes.firsts[node], nodes.widths[node] = size, width
-        candidates.gains[node] = offers[winner, GAIN]
+        width = nodes.widths[node]
+        nodes.firsts[node], candidates.gains[node] = size, offers[winner, GAIN]
         if size + width > len(nodes.tests) or not route(nodes, buffer, node):
             return OUT_OF_ROOM
         waiting = height
@@ -115,13 +113,44 @@ def _open_leaf(
     nodes: Nodes, buffer: RowBuffer, candidates: CandidateSplits, node: int, rules: SplitRules
 ) -> bool:
     """Start a node as a leaf. True if it may be split."""
+    candidates.gains[node], candidates.of_node[node] = 0, NOT_RECORDED
+    return start_leaf(nodes, buffer, node, rules) and candidates.depths[node] < rules.max_depth
+
+
+@kernel
+def start_leaf(nodes: Nodes, buffer: RowBuffer, node: int, rules: SplitRules) -> bool:
+    """Make a node a leaf of its rows. True if they are enough to split, and of several classes."""
     nodes.tests[node] = nodes.firsts[node] = nodes.widths[node] = 0
-    nodes.thresholds[node] = candidates.gains[node] = 0
-    candidates.of_node[node] = NOT_RECORDED
+    nodes.thresholds[node], nodes.by_equality[node] = 0, False
     tally(buffer, node, nodes.counts[node])
     weight, errors = weight_and_errors(nodes.counts[node])
-    is_shallow = candidates.depths[node] < rules.max_depth
-    return is_shallow and weight >= 2 * rules.min_leaf - SLACK and errors > SLACK
+    return weight >= 2 * rules.min_leaf - SLACK and errors > SLACK
+
+
+@kernel
+def choose_test(
+    table: Sorted,
+    inputs: Inputs,
+    rules: SplitRules,
+    nodes: Nodes,
+    buffer: RowBuffer,
+    lists: Lists,
+    scratch: Scratch,
+    node: int,
+    offers: Array,
+) -> int:
+    """Give the node the best test and its width. Gives that input's position, or −1 for none."""
+    here = _survey(nodes, buffer, node, inputs, scratch)
+    _collect_offers(offers, table, inputs, rules, buffer, lists, scratch, node, here)
+    winner = _winner(offers, inputs.is_averaged, rules.by_ratio)
+    if winner < 0:
+        return winner
+    column, labels, cut = inputs.columns[winner], inputs.labels[winner], offers[winner, MIDPOINT]
+    nodes.tests[node] = column
+    nodes.widths[node] = labels if math.isnan(cut) else 2
+    nodes.thresholds[node] = _threshold(table, inputs, column, cut) if labels < 0 else cut
+    nodes.by_equality[node] = labels >= 0 and rules.binary
+    return winner
 
 
 @kernel
@@ -130,14 +159,16 @@ def _survey(nodes: Nodes, buffer: RowBuffer, node: int, inputs: Inputs, scratch:
     whole, counts, present, weight = True, nodes.counts[node], 0, 0.0
     for place in range(buffer.starts[node], buffer.ends[node]):
         row, part = buffer.rows[place], buffer.weights[place]
-        scratch.weights[row], whole = part, whole and part == 1
+        scratch.weights[row] = part
+        whole = whole and part == 1
         cells, histogram = inputs.cells[row], scratch.histogram[buffer.classes[row] :]
         for column in inputs.nominal:
             histogram[cells[column]] += part
     for label in range(len(counts)):
         if counts[label]:
             scratch.present[present] = label
-            present, weight = present + 1, weight + counts[label]
+            present += 1
+            weight += counts[label]
     return Here(counts, present, buffer.ends[node] - buffer.starts[node], weight, whole)
 
 
@@ -157,7 +188,11 @@ def _collect_offers(
     for position, column in enumerate(inputs.columns):
         labels, place = inputs.labels[position], inputs.places[position]
         gain, information, midpoint, is_candidate = 0.0, 0.0, math.nan, False
-        if labels >= 0:
+        if labels >= 0 and rules.binary:
+            start = inputs.cell_starts[place]
+            gain, information, midpoint = offer_one_label(start, labels, here, rules, scratch)
+            is_candidate = not math.isnan(midpoint)
+        elif labels >= 0:
             start, cells = inputs.cell_starts[place], inputs.cells[:, place]
             gain, information, is_candidate = offer_nominal(
                 start, labels, cells, rows, here, rules, scratch
@@ -180,7 +215,8 @@ def _winner(offers: Array, is_averaged: Array, by_ratio: bool) -> int:
     total, count = 0.0, 0
     for position in range(len(offers)):
         if offers[position, IS_CANDIDATE] and is_averaged[position]:
-            total, count = total + offers[position, GAIN], count + 1
+            total += offers[position, GAIN]
+            count += 1
     if by_ratio and not count:
         return -1
     winner, best = -1, 0.0

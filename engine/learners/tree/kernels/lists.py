@@ -27,6 +27,8 @@ class Sorted(NamedTuple):
 
 
 class Lists(NamedTuple):
+    """The sorted lists of the nodes that wait to be split."""
+
     columns: Array  # those listed
     entries: Array
     blocks: Array  # by node
@@ -37,21 +39,25 @@ class Lists(NamedTuple):
 
 @kernel
 def list_start(lists: Lists, node: int, position: int) -> int:
+    """Where the node's list at this position begins, which is where the one before it ends."""
     return lists.entries[lists.blocks[node] + position]
 
 
 @kernel
 def list_root(lists: Lists, table: Sorted, is_labelled: Array, size: int) -> None:
     """Filter the table's lists. `is_labelled` is 1 for each of the root's `size` rows."""
-    lists.blocks[0] = block = _BIN + 1
+    block = _BIN + 1
+    lists.blocks[0] = block
     lists.heights[1] = len(lists.entries) // 2
-    lists.entries[block] = free = block + len(lists.columns) + 1
+    free = block + len(lists.columns) + 1
+    lists.entries[block] = free
     for position, column in enumerate(lists.columns):
         target, kept = lists.entries[free:], 0
         for entry in table.entries[table.entry_starts[column] : table.entry_starts[column + 1]]:
             target[kept] = entry
             kept += int(is_labelled[entry & ROW_MASK])
-        lists.entries[block + position + 1] = free = free + kept
+        free += kept
+        lists.entries[block + position + 1] = free
         span = TINY_SPAN
         if table.is_fine[column]:
             distinct = table.distinct[table.distinct_starts[column] :]
@@ -62,12 +68,14 @@ def list_root(lists: Lists, table: Sorted, is_labelled: Array, size: int) -> Non
 @kernel
 def _middle_span(entries: Array, distinct: Array, has_lowest: bool) -> float:
     """Of the middle half of the distinct values."""
-    last, previous = 0 if has_lowest else -1, 0
+    start = 0 if has_lowest else -1
+    last, previous = start, 0
     for entry in entries:
         rank = entry >> RANK_SHIFT
         if rank != previous and rank != MISSING_RANK:
             last, previous = last + 1, rank
-    seen, previous, low, high = 0 if has_lowest else -1, 0, 0, 0
+    seen, previous = start, 0
+    low = high = 0
     for entry in entries:
         rank = entry >> RANK_SHIFT
         if rank != previous and rank != MISSING_RANK:
@@ -95,7 +103,8 @@ def partition(lists: Lists, nodes: Nodes, buffer: RowBuffer, node: int) -> bool:
         child = first + branch
         buffer.cursors[branch] = _BIN
         if lists.steps[branch]:
-            lists.blocks[child] = block = lists.heights[half]
+            block = lists.heights[half]
+            lists.blocks[child] = block
             lists.entries[block] = buffer.cursors[branch] = block + count + 1
             most = min(listed, count * (buffer.ends[child] - buffer.starts[child]))
             lists.heights[half] = buffer.cursors[branch] + most + 1

@@ -15,23 +15,29 @@ from fitbench.engine.learners.tree.kernels.routing import (
 )
 
 AS_TREE, AS_LEAF, AS_BRANCH = range(3)  # the figures behind a verdict
+ROWS, ERRORS, IN_PARENT = range(3)  # a node when it was judged, and its term in its parent's sum
 UNJUDGED, KEPT, PRUNED, RAISED = range(4)
 MARGIN = 0.1  # in estimated errors, in favour of the smaller tree
 
 
 class Record(NamedTuple):
+    """What pruning decided at each node, and on what figures."""
+
     origins: Array  # by node: the grown node that now stands there
     verdicts: Array  # these two are by grown node
     figures: Array
 
 
 class Estimates(NamedTuple):
+    """The settings and working space of C4.5's pruning."""
+
     confidence: float
     z: float
     raising: bool
     of_subtree: Array  # by node
     is_complete: Array  # by row: it has a value for every test in the tree
     counts: Array  # scratch space, by class
+    workings: Array  # by grown node: ROWS, ERRORS and IN_PARENT
 
 
 @kernel
@@ -54,20 +60,26 @@ def prune_by_cost(
                 size += figures[child, AS_BRANCH]
             kept = as_leaf[node] > cost + slack
             record.verdicts[node] = KEPT if kept else PRUNED
-            figures[node, AS_TREE], figures[node, AS_BRANCH] = cost, size if kept else 1.0
+            figures[node, AS_TREE] = cost
+            figures[node, AS_BRANCH] = size if kept else 1.0
     return int(figures[0, AS_BRANCH])
 
 
 @kernel
-def estimated_errors(counts: Array, estimates: Estimates) -> float:
-    """C4.5's upper confidence limit on a leaf's errors."""
+def _estimated_errors(counts: Array, estimates: Estimates) -> float:
+    return upper_limit(counts, estimates.confidence, estimates.z)
+
+
+@kernel
+def upper_limit(counts: Array, confidence: float, z: float) -> float:
+    """C4.5's upper limit on a leaf's errors. `z` is the normal deviate of the confidence."""
     weight, errors = weight_and_errors(counts)
     if weight <= SLACK:
         return 0.0
     if errors >= 1:
-        return errors + _added_errors(weight, errors, estimates.z)
-    if_none = weight * (1 - estimates.confidence ** (1 / weight))
-    return errors + if_none + errors * (_added_errors(weight, 1.0, estimates.z) - if_none)
+        return errors + _added_errors(weight, errors, z)
+    if_none = weight * (1 - confidence ** (1 / weight))
+    return errors + if_none + errors * (_added_errors(weight, 1.0, z) - if_none)
 
 
 @kernel
@@ -92,7 +104,7 @@ def prune_by_estimate(nodes: Nodes, buffer: RowBuffer, record: Record, estimates
             is_moved = height >= raised_at  # within a raised subtree, which has new rows
             if is_moved:
                 tally(buffer, node, nodes.counts[node])
-            estimates.of_subtree[node] = estimated_errors(nodes.counts[node], estimates)
+            estimates.of_subtree[node] = _estimated_errors(nodes.counts[node], estimates)
             if nodes.widths[node]:
                 needs_rows = is_moved or (estimates.raising and _has_grandchildren(nodes, node))
                 if needs_rows and not route(nodes, buffer, node):
@@ -125,6 +137,7 @@ def _judge(
     heaviest, most = 0, 0.0
     for child in range(nodes.firsts[node], nodes.firsts[node] + nodes.widths[node]):
         as_tree += estimates.of_subtree[child]
+        estimates.workings[child, IN_PARENT] = estimates.of_subtree[child]
         weight, _ = weight_and_errors(nodes.counts[child])
         if weight >= most - SLACK:
             heaviest, most = child, weight
@@ -133,11 +146,14 @@ def _judge(
         if as_branch == OUT_OF_ROOM:
             return OUT_OF_ROOM
     origin, verdict = record.origins[node], KEPT
+    weight, errors = weight_and_errors(nodes.counts[node])
+    estimates.workings[origin, ROWS], estimates.workings[origin, ERRORS] = weight, errors
     if as_leaf <= min(as_tree, as_branch) + MARGIN + SLACK:
         nodes.widths[node], verdict = 0, PRUNED
     elif as_branch <= as_tree + MARGIN + SLACK:
         nodes.tests[node], nodes.firsts[node] = nodes.tests[heaviest], nodes.firsts[heaviest]
         nodes.thresholds[node] = nodes.thresholds[heaviest]
+        nodes.by_equality[node] = nodes.by_equality[heaviest]
         nodes.widths[node], verdict = nodes.widths[heaviest], RAISED
         record.origins[node] = record.origins[heaviest]
     else:
@@ -178,5 +194,5 @@ def _estimate_if_raised(
             tally(buffer, at, estimates.counts)
             for label in range(len(estimates.counts) if only_new else 0):
                 estimates.counts[label] += nodes.counts[at, label]
-            total += estimated_errors(estimates.counts, estimates)
+            total += _estimated_errors(estimates.counts, estimates)
     return total

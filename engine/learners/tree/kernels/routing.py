@@ -12,10 +12,11 @@ class Nodes(NamedTuple):
     """The root is 0. A node's children are consecutive, and come after it."""
 
     tests: Array  # the table's column
-    thresholds: Array  # NaN for a nominal test
+    thresholds: Array  # NaN for a test with a branch for each label
     firsts: Array  # child
     widths: Array  # the number of children; 0 for a leaf
     counts: Array  # nodes × classes
+    by_equality: Array  # the test is “= label” against “!= label”, and its threshold is the label
 
 
 class RowBuffer(NamedTuple):
@@ -35,11 +36,14 @@ class RowBuffer(NamedTuple):
 
 
 @kernel
-def branch_of(value: float, threshold: float, width: int) -> int:
+def branch_of(value: float, threshold: float, width: int, by_equality: bool) -> int:
+    """The branch of a test that a value takes, or UNKNOWN."""
     if math.isnan(value):
         return UNKNOWN
     if math.isnan(threshold):
         return int(value) if value < width else UNKNOWN
+    if by_equality:
+        return 0 if value == threshold else 1
     return 1 if value > threshold else 0
 
 
@@ -53,7 +57,8 @@ def route(nodes: Nodes, buffer: RowBuffer, node: int) -> bool:
     for branch in range(width):
         size = buffer.cursors[branch] + (unknown if buffer.shares[branch] else 0)
         buffer.starts[first + branch] = buffer.cursors[branch] = free
-        buffer.ends[first + branch] = free = free + size
+        free += size
+        buffer.ends[first + branch] = free
     if free > len(buffer.rows):
         return False
     for place in range(start, end):
@@ -79,11 +84,13 @@ def route(nodes: Nodes, buffer: RowBuffer, node: int) -> bool:
 def _find_branches(nodes: Nodes, buffer: RowBuffer, node: int) -> int:
     """Fill `branches` and `shares`, and `cursors` with counts. Gives the count of unknowns."""
     column, threshold = buffer.values[nodes.tests[node]], nodes.thresholds[node]
-    width, unknown, known = nodes.widths[node], 0, 0.0
+    width, by_equality = nodes.widths[node], nodes.by_equality[node]
+    unknown, known = 0, 0.0
     for branch in range(width):
         buffer.shares[branch], buffer.cursors[branch] = 0, 0
     for row in buffer.rows[buffer.starts[node] : buffer.ends[node]]:
-        buffer.branches[row] = branch = branch_of(column[row], threshold, width)
+        branch = branch_of(column[row], threshold, width, by_equality)
+        buffer.branches[row] = branch
         if branch == UNKNOWN:
             unknown += 1
         else:
@@ -111,7 +118,7 @@ def _put(buffer: RowBuffer, branch: int, row: int, weight: float) -> None:
 
 @kernel
 def copy_rows(buffer: RowBuffer, start: int, end: int, target: int) -> int:
-    """Gives the end of the copy."""
+    """Copy a stretch of the buffer's rows to `target`. Gives the end of the copy."""
     rows, weights = buffer.rows[start:end], buffer.weights[start:end]
     new_rows, new_weights = buffer.rows[target:], buffer.weights[target:]
     for place in range(len(rows)):
@@ -121,6 +128,7 @@ def copy_rows(buffer: RowBuffer, start: int, end: int, target: int) -> int:
 
 @kernel
 def tally(buffer: RowBuffer, node: int, counts: Array) -> None:
+    """Fill `counts` with the weight of each class among the node's rows."""
     for label in range(len(counts)):
         counts[label] = 0
     weights = buffer.weights[buffer.starts[node] :]
@@ -130,14 +138,17 @@ def tally(buffer: RowBuffer, node: int, counts: Array) -> None:
 
 @kernel
 def weight_and_errors(counts: Array) -> tuple[float, float]:
+    """The total of some class counts, and the part outside the heaviest class."""
     weight = most = 0.0
     for label in range(len(counts)):
-        weight, most = weight + counts[label], max(most, counts[label])
+        weight += counts[label]
+        most = max(most, counts[label])
     return weight, weight - most
 
 
 @kernel
 def push_children(nodes: Nodes, buffer: RowBuffer, node: int, height: int) -> int:
+    """Put a node's children on the stack. Gives its new height."""
     for branch in range(nodes.widths[node]):
         buffer.stack[height + branch] = nodes.firsts[node] + branch
     return height + nodes.widths[node]
@@ -206,7 +217,7 @@ def _descend(nodes: Nodes, totals: Array, values: Array, row: int, node: int) ->
     """To a leaf, an empty leaf's parent, or (and then True) a test of an unknown value."""
     while nodes.widths[node]:
         value = values[nodes.tests[node], row]
-        branch = branch_of(value, nodes.thresholds[node], nodes.widths[node])
+        branch = branch_of(value, nodes.thresholds[node], nodes.widths[node], nodes.by_equality[node])
         if branch == UNKNOWN:
             return node, True
         if totals[nodes.firsts[node] + branch] <= SLACK:

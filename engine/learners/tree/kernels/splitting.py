@@ -28,6 +28,7 @@ class SplitRules(NamedTuple):
     by_ratio: bool
     penalise_cuts: bool
     max_depth: int
+    binary: bool = False  # a nominal attribute sets one label against the others
 
 
 class Scratch(NamedTuple):
@@ -61,6 +62,7 @@ class Here(NamedTuple):
 
 @kernel
 def xlogx(x: float, whole: bool, scratch: Scratch) -> float:
+    """x · log₂ x, which is looked up if x is a whole number."""
     if whole:
         return scratch.xlogx[int(x) & ROW_MASK]
     return x * math.log2(x) if x > SLACK else 0.0
@@ -102,7 +104,8 @@ def offer_nominal(
         missing = start + labels * stride + label
         count = here.counts[label] - histogram[missing]
         histogram[missing] = 0
-        known, before = known + count, before + _term(count, whole, gini, scratch)
+        known += count
+        before += _term(count, whole, gini, scratch)
     large_branches = 0
     for turn in range(min(labels, here.size)):  # a small node visits only its own labels
         line = start + turn * stride if labels <= here.size else int(cells[rows[turn]])
@@ -110,13 +113,54 @@ def offer_nominal(
         for label in scratch.present[: here.classes]:
             count = histogram[line + label]
             histogram[line + label] = 0
-            weight, terms = weight + count, terms + _term(count, whole, gini, scratch)
+            weight += count
+            terms += _term(count, whole, gini, scratch)
         after += _impurity(weight, terms, whole, gini, scratch)
         split_terms += xlogx(weight, whole, scratch)
         large_branches += weight >= rules.min_leaf - SLACK
     drop = _impurity(known, before, whole, gini, scratch) - after
     gain = drop / here.weight if drop > SLACK else 0.0
     return gain, _split_information(split_terms, known, here, scratch), large_branches >= 2
+
+
+@kernel
+def offer_one_label(
+    start: int, labels: int, here: Here, rules: SplitRules, scratch: Scratch
+) -> tuple[float, float, float]:
+    """Gain, split information and label of the best “= label” test; the label is NaN if none.
+
+    It reads the histogram at `start`, and clears it.
+    """
+    whole, gini, histogram, stride = here.whole, rules.gini, scratch.histogram, len(here.counts)
+    known = known_terms = 0.0
+    for label in scratch.present[: here.classes]:
+        missing = start + labels * stride + label
+        scratch.known[label] = here.counts[label] - histogram[missing]
+        histogram[missing] = 0
+        known += scratch.known[label]
+        known_terms += _term(scratch.known[label], whole, gini, scratch)
+    before = _impurity(known, known_terms, whole, gini, scratch)
+    best_gain, best_information, best_value, best_merit = 0.0, 0.0, math.nan, 0.0
+    for value in range(labels):
+        weight = terms = other_terms = 0.0
+        for label in scratch.present[: here.classes]:
+            count = histogram[start + value * stride + label]
+            histogram[start + value * stride + label] = 0
+            weight += count
+            terms += _term(count, whole, gini, scratch)
+            other_terms += _term(scratch.known[label] - count, whole, gini, scratch)
+        if min(weight, known - weight) < rules.min_leaf - SLACK:
+            continue
+        drop = before - _impurity(weight, terms, whole, gini, scratch)
+        drop -= _impurity(known - weight, other_terms, whole, gini, scratch)
+        gain = drop / here.weight if drop > SLACK else 0.0
+        split_terms = xlogx(weight, whole, scratch) + xlogx(known - weight, whole, scratch)
+        information = _split_information(split_terms, known, here, scratch)
+        merit = gain / information if rules.by_ratio else gain
+        if math.isnan(best_value) or merit > best_merit + SLACK:
+            best_gain, best_information = gain, information
+            best_value, best_merit = float(value), merit
+    return best_gain, best_information, best_value
 
 
 @kernel
@@ -202,19 +246,22 @@ def _sweep_whole(entries: Array, known: int, terms: float, here: Here, scratch: 
     """Move the cut from the top down, and list each step in value. Gives their number."""
     table, rises, tallies = scratch.xlogx, scratch.xlogx_rises, scratch.tallies
     for label in scratch.present[: here.classes]:
-        tallies[label] = int(scratch.known[label]) + 1 << _BELOW
+        tallies[label] = (int(scratch.known[label]) + 1) << _BELOW
     steps, place, entry = 0, len(entries), entries[len(entries) - 1]
     while place > 0:
         place -= 1
-        following, at = entries[place - 1] if place > 0 else 0, steps & ROW_MASK
+        following = entries[place - 1] if place > 0 else 0
+        at = steps & ROW_MASK
         label = entry >> CLASS_SHIFT & CLASS_MASK  # masks spare the checks for a negative index
-        tallies[label] = both = tallies[label] + _MOVE_UP
+        both = tallies[label] + _MOVE_UP
+        tallies[label] = both
         terms += rises[both & ROW_MASK] - rises[both >> _BELOW & ROW_MASK]
         scratch.impurities[at], scratch.places[at] = terms, place
         steps += (entry ^ following) >= _ONE_RANK  # cheaper than a branch
         entry = following
     for step in range(steps):
-        scratch.weights_above[step] = above = (len(entries) - scratch.places[step]) & ROW_MASK
+        above = (len(entries) - scratch.places[step]) & ROW_MASK
+        scratch.weights_above[step] = above
         sides = table[above] + table[(known - above) & ROW_MASK]
         scratch.impurities[step] = sides - scratch.impurities[step]
     return steps
@@ -235,8 +282,10 @@ def _sweep_weighted(
         if place and entry >> CLASS_SHIFT == entries[(place - 1) & ROW_MASK] >> CLASS_SHIFT:
             continue  # rows of one value and class move together
         label = entry >> CLASS_SHIFT & CLASS_MASK
-        scratch.above[label] = count = scratch.above[label] + moved
-        above, moved = above + moved, 0.0
+        count = scratch.above[label] + moved
+        scratch.above[label] = count
+        above += moved
+        moved = 0.0
         term_above = _term(count, False, gini, scratch)
         term_below = _term(scratch.known[label] - count, False, gini, scratch)
         terms_above += term_above - scratch.terms_above[label]
