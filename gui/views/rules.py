@@ -22,12 +22,7 @@ from fitbench.gui.widgets.sorted_grid import SortedGrid
 _ANSWER_COLUMN = 1
 
 
-def lead_to_rows(
-    view: View,
-    result: Result,
-    title: str,
-    find: Callable[[Table], Ints]
-) -> None:
+def lead_to_rows(view: View, result: Result, title: str, find: Callable[[Table], Ints]) -> None:
     """List the run's rows that `find` picks from its table, filtered as its model sees it."""
 
     def work() -> RowSet:

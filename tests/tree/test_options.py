@@ -24,15 +24,15 @@ def leaves(*counts):
 def test_binary_splits_test_an_attribute_again():
     model = fit(DecisionTree(binary_splits=True), leaves((9, 0), (0, 6), (5, 0), (0, 4)))
     assert model.tree.as_text().splitlines() == [
-        "x = v0: yes (9.0)",
-        "x != v0",
-        "|   x = v2: yes (5.0)",
-        "|   x != v2: no (10.0)",
+        "x = v1: no (6.0)",
+        "x != v1",
+        "|   x = v3: no (4.0)",
+        "|   x != v3: yes (14.0)",
     ]
     rules = model.tree.as_rules()
-    assert [rules.rule_text(at) for at in range(3)] == ["x = v0", "x = v2", "x != v0 and x != v2"]
-    assert model.trace.candidates(0).rows[0][0] == "x = v0"
-    assert '[label="!= v2"]' in dot(model.tree)
+    assert [rules.rule_text(at) for at in range(3)] == ["x = v1", "x = v3", "x != v1 and x != v3"]
+    assert model.trace.candidates(0).rows[0][0] == "x = v1"
+    assert '[label="!= v3"]' in dot(model.tree)
 
 
 @pytest.mark.parametrize("binary_splits", [False, True])

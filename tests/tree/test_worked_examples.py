@@ -11,9 +11,9 @@ from fitbench.engine.core.numbers import fixed
 from fitbench.engine.data.files import read_table
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.learners.tree.learner import DecisionTree
-from fitbench.engine.learners.tree.verdicts import bits
 from fitbench.engine.learners.tree.structure import Tree
 from fitbench.engine.learners.tree.trace import Trace
+from fitbench.engine.learners.tree.verdicts import bits
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.runner import run
 from fitbench.engine.studies.examples import examples

@@ -100,7 +100,11 @@ class Workspace:
     @classmethod
     def of(cls, training: TrainingRows, room: int) -> "Workspace":
         """With `room` times the usual space."""
-        inputs, size, classes = _inputs(training), len(training.labelled), len(training.sample.labels)
+        inputs, size, classes = (
+            _inputs(training),
+            len(training.labelled),
+            len(training.sample.labels),
+        )
         widest = int(inputs.labels.max(initial=2))
         most = 2 * (size + widest) * room
         tests, firsts, widths, blocks = _integers(4, most)

@@ -197,7 +197,9 @@ class DecisionTree(Learner):
         """Trying one sample at many strengths of pruning grows its tree once."""
         gini, by_ratio = self.criterion == "gini", self.criterion == "gain-ratio"
         penalise_cuts, max_depth = self.cut_penalty and not gini, self.max_depth or sys.maxsize
-        rules = SplitRules(float(self.min_leaf), gini, by_ratio, penalise_cuts, max_depth, self.binary_splits)
+        rules = SplitRules(
+            float(self.min_leaf), gini, by_ratio, penalise_cuts, max_depth, self.binary_splits
+        )
         grow = partial(Grown.of, copy(sample), rules, context)  # a copy, or it is never freed
         return context.shared(sample, "grown tree", (rules, context.is_shown), grow)
 

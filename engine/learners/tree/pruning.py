@@ -116,7 +116,9 @@ class Pruning:
             is_complete &= ~np.isnan(training.sample.table.values[:, column])
         z, scratch = NormalDist().inv_cdf(1 - confidence), np.empty(classes)
         workings = np.zeros((size, 3))
-        estimates = Estimates(confidence, z, raising, np.empty(size), is_complete, scratch, workings)
+        estimates = Estimates(
+            confidence, z, raising, np.empty(size), is_complete, scratch, workings
+        )
 
         def prune(room: int) -> Pruning | None:
             nodes = Nodes(*(each.copy() for each in self.nodes))

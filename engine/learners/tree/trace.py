@@ -13,8 +13,14 @@ from fitbench.engine.core.stored import stored
 from fitbench.engine.learners.model import DecisionRule, Detail, ShowsAnswers
 from fitbench.engine.learners.tree.kernels import pruning
 from fitbench.engine.learners.tree.structure import Tree
-from fitbench.engine.learners.tree.verdicts import (SENTENCES, Subtree, Verdict, bits, estimate_explained, written_sum)
-
+from fitbench.engine.learners.tree.verdicts import (
+    SENTENCES,
+    Subtree,
+    Verdict,
+    bits,
+    estimate_explained,
+    written_sum,
+)
 
 _MEASURES = {
     "post": "Estimated errors",

@@ -217,7 +217,9 @@ def _descend(nodes: Nodes, totals: Array, values: Array, row: int, node: int) ->
     """To a leaf, an empty leaf's parent, or (and then True) a test of an unknown value."""
     while nodes.widths[node]:
         value = values[nodes.tests[node], row]
-        branch = branch_of(value, nodes.thresholds[node], nodes.widths[node], nodes.by_equality[node])
+        branch = branch_of(
+            value, nodes.thresholds[node], nodes.widths[node], nodes.by_equality[node]
+        )
         if branch == UNKNOWN:
             return node, True
         if totals[nodes.firsts[node] + branch] <= SLACK:
