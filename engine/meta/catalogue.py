@@ -10,6 +10,7 @@ from fitbench.engine.learners.network import NeuralNetwork
 from fitbench.engine.learners.rules import catalogue as rules
 from fitbench.engine.learners.svm import Svm
 from fitbench.engine.learners.tree import catalogue as trees
+from fitbench.engine.meta.auto import catalogue as automatic
 from fitbench.engine.meta.ensembles import catalogue as ensembles
 
 FAMILIES: dict[str, tuple[type[Learner], ...]] = {
@@ -19,6 +20,7 @@ FAMILIES: dict[str, tuple[type[Learner], ...]] = {
     "Bayes": bayes.OFFERED,
     "Neighbours": nearest.OFFERED,
     "Ensembles": (RandomForest, *ensembles.OFFERED),
+    "Automatic": automatic.OFFERED,
     "Baseline": (Majority,),
 }
 """The learners as the window groups them."""

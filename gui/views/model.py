@@ -12,6 +12,7 @@ VIEWS = {
     "rule-list": "fitbench.gui.views.rules:RuleListView",
     "bayes-graph": "fitbench.gui.views.bayes_graph:BayesGraphView",
     "members": "fitbench.gui.views.members:MembersView",
+    "leaderboard": "fitbench.gui.views.leaderboard:LeaderboardView",
 }
 """By the block's stored tag. Each view takes the state, and follows the selected run."""
 

@@ -1,0 +1,1 @@
+"""Auto: a portfolio of learners, scored on inner folds and blended."""
