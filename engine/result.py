@@ -7,9 +7,13 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.metadata import version
 
+from fitbench.engine.checks.findings import findings
+from fitbench.engine.checks.overlap import Overlap
+from fitbench.engine.checks.twins import twins_note
 from fitbench.engine.core.arrays import Floats, Ints
 from fitbench.engine.core.blocks import Block
 from fitbench.engine.core.stored import stored
+from fitbench.engine.data.evaluation_methods import OnTraining
 from fitbench.engine.data.table import Table
 from fitbench.engine.learners.base import Context
 from fitbench.engine.learners.model import Description, Model, Terms
@@ -55,6 +59,7 @@ class Result:
     choices: tuple[dict[str, str], ...] = ()  # each fold's, then the final model's
     versions: str = field(default_factory=current_versions)
     studies: dict[str, Findings] = field(default_factory=dict)  # made from it since
+    overlap: Overlap | None = None  # of a test file with the training rows
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -62,10 +67,27 @@ class Result:
         return self.table.class_attribute.labels
 
     @property
+    def is_on_training(self) -> bool:
+        """Whether the model had seen every scored row, as when a test file holds nothing new."""
+        has_nothing_new = self.overlap is not None and not self.overlap.new
+        return has_nothing_new or isinstance(self.recipe.test, OnTraining)
+
+    @cached_property
     def notes(self) -> tuple[str, ...]:
         """What was assumed, mended or withheld."""
-        notes = (*self.table.notes, *self.tested.notes, self.scores.areas_withheld)
+        notes = [*self.table.notes, *self.tested.notes, self.scores.areas_withheld]
+        if self.overlap:
+            notes.insert(0, self.overlap.note(self.tested.name))
+        elif self.tested is self.table and not self.is_on_training:
+            notes.append(twins_note(self.table, self.predictions))
         return tuple(dict.fromkeys(filter(None, notes)))
+
+    @property
+    def checks(self) -> tuple[str, ...]:
+        """What the checks find amiss in the data. Skew is no fault once the recipe meets it."""
+        meets_skew = self.recipe.sampler is not None or self.recipe.cost_aware
+        found = findings(self.table, self.recipe.preparation)
+        return tuple(each.text for each in found if each.mended or not meets_skew)
 
     @property
     def tree(self) -> Tree | None:

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
+from fitbench.engine.checks.overlap import find_overlap
 from fitbench.engine.core.arrays import Ints
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.progress import Progress, silent
@@ -49,11 +52,16 @@ def plan_run(
         tested = table
     elif tested is None:
         tested = _test_file(source, recipe, progress)
+    scored, overlap = np.arange(len(tested)), None
+    if isinstance(recipe.test, SuppliedFile):
+        is_seen, overlap = find_overlap(table, tested, by_id=recipe.preparation.group != "")
+        if overlap and overlap.new:
+            scored = np.flatnonzero(~is_seen)
     folds: list[Ints] = []
     for repeat in recipe.test.held_out(Sample.of(table), recipe.seed):
         progress("Making the folds", 0)
         folds += repeat
-    jobs: list[Job] = [(_final_model, table, learner, context, None if folds else tested)]
+    jobs: list[Job] = [(_final_model, table, learner, context, None if folds else tested, scored)]
     orders = None
     if not learner.tags.any_order:
         orders = recipe.test.training_orders(Sample.of(table), recipe.seed)
@@ -84,6 +92,7 @@ def plan_run(
             positive=context.positive,
             model=final.model,
             choices=choices,
+            overlap=overlap,
         )
 
     def activity(done: int) -> str:
@@ -96,7 +105,8 @@ def _test_file(source: Table, recipe: Recipe, progress: Progress) -> Table:
     assert isinstance(recipe.test, SuppliedFile)
     if recipe.test.path is None:
         raise InputError("Choose the test file first.")
-    return recipe.preparation.read_new_rows(recipe.test.path, source, True, progress)[1]
+    tested = recipe.preparation.read_new_rows(recipe.test.path, source, True, progress)[1]
+    return recipe.preparation.joining_copies(tested)  # copies must not narrow the intervals
 
 
 def _fold(
@@ -122,7 +132,9 @@ class _Final:
     predictions: Predictions | None  # of the tested table, if there are no folds
 
 
-def _final_model(table: Table, learner: Learner, context: Context, tested: Table | None) -> _Final:
+def _final_model(
+    table: Table, learner: Learner, context: Context, tested: Table | None, scored: Ints
+) -> _Final:
     training = Sample.of(table)
     model = learner.fit(training, replace(context, is_shown=True))
     on_training = Predictions.of(model.predict, training, training)
@@ -130,7 +142,7 @@ def _final_model(table: Table, learner: Learner, context: Context, tested: Table
     if tested is table:
         predictions = on_training
     elif tested is not None:
-        predictions = Predictions.of(model.predict, Sample.of(tested), training)
+        predictions = Predictions.of(model.predict, Sample(tested, scored), training)
     accuracy = float(Scores(on_training).accuracy)
     description, choices = model.describe(), model.choices()
     return _Final(model, description, choices, accuracy, on_training.decisions, predictions)

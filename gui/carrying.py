@@ -44,7 +44,7 @@ def carry_over(old: Data, onto: Data) -> tuple[Data, list[str]]:
     if wanted.group is not None:
         if wanted.group or not trial.preparation.group:
             trial.attempt(f"the groups by “{wanted.group}”", group=wanted.group)
-    elif is_same_file and group and group != _group_name(source):
+    elif is_same_file and group and group != _group_name(trial.preparation.apply(source)):
         trial.attempt(f"the groups by “{group}”", group=group)
 
     names = _names(source)

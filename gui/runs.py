@@ -11,8 +11,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from fitbench.engine.core.numbers import fixed, percent
-from fitbench.engine.data.evaluation_methods import OnTraining
+from fitbench.engine.core.numbers import counted, fixed, percent
 from fitbench.engine.data.origin import source_file
 from fitbench.engine.reports.tables import run_information
 from fitbench.engine.result import Result
@@ -87,8 +86,11 @@ class RunList(QWidget):
 
 
 def _item(result: Result, state: State) -> QListWidgetItem:
-    item, test = QListWidgetItem(state.title_of(result)), result.recipe.test
-    method = "optimistic" if isinstance(test, OnTraining) else test.summary
+    item, method = QListWidgetItem(state.title_of(result)), result.recipe.test.summary
+    if result.is_on_training:
+        method = "optimistic"
+    elif result.overlap:
+        method = counted(result.overlap.new, "new row")
     cost = result.recipe.costs and f"TC {fixed(result.total_cost, 1)}"
     item.setData(_FIGURE, cost or percent(result.scores.accuracy))
     name = result.table.name

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from leaks import LIMIT, area_by_luck, noise
@@ -79,7 +81,9 @@ def test_filters_that_learn_do_not_leak(chosen, table):
 
 
 def test_a_test_file_takes_the_filters_and_keeps_every_row(tmp_path):
-    write_table(IRIS, tmp_path / "iris.csv")
+    remeasured = IRIS.values + [0, 0, 0, 0.1, 0] * np.linspace(0.2, 0.4, len(IRIS))[:, None]
+    remeasured[:, 0] += 0.1
+    write_table(replace(IRIS, values=remeasured), tmp_path / "iris.csv")
     filters = (
         rows.RemoveRows(name="sepallength", test=">", value="7"),
         learned.Discretise(),
@@ -125,7 +129,7 @@ def test_each_check_is_mended_by_its_fix():
         met.append(found[0].text.split()[0])
         preparation = found[0].mended
     assert met[:4] == ["Like", "The", "Mostly", "Gives"]
-    assert met[4:6] == ["44", "Under"]
+    assert met[4:] == ["Under", "Under"]
     assert [source.attributes[at].name for at in preparation.apply(source).inputs] == ["x"]
 
 

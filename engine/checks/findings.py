@@ -1,33 +1,30 @@
 """Common faults in a table, each with the change that mends it."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 import numpy as np
 
-from fitbench.engine.core.numbers import counted, percent
+from fitbench.engine.checks.finding import Finding, leaving_out
+from fitbench.engine.checks.leaks import column_leaks, copy_findings
+from fitbench.engine.checks.values import outlier_findings, spelling_findings
+from fitbench.engine.core.cache import shared_work
+from fitbench.engine.core.numbers import percent
 from fitbench.engine.data.classes import class_problem
 from fitbench.engine.data.files.notes import listed, quoted
-from fitbench.engine.data.files.roles import counts_rows, looks_like_id
-from fitbench.engine.data.information import entropy
+from fitbench.engine.data.files.roles import counts_rows, is_few_valued_code, looks_like_id
+from fitbench.engine.data.information import entropy, gain_and_ratio
 from fitbench.engine.data.sample import Sample
-from fitbench.engine.data.statistics import Statistics
 from fitbench.engine.data.table import Kind, Table
 from fitbench.engine.filters.columns import BinClass, ChangeType, Relabel
+from fitbench.engine.filters.identifiers import distinct_count
 from fitbench.engine.filters.preparation import Preparation
-from fitbench.engine.filters.rows import RemoveDuplicates, RemoveRows, first_of_duplicates
+from fitbench.engine.filters.rows import RemoveRows
 
 RARE_ROWS = 3  # too few for a class to be both learned and tested
 SKEWED = 0.2  # the rarest class, as a share of the commonest
 GIVES_AWAY = 0.98  # of the class's entropy
 ENOUGH_ROWS = 20  # below this, any column can look like an ID or give the class away
-
-
-@dataclass(frozen=True)
-class Finding:
-    text: str
-    remedy: str
-    mended: Preparation | None  # None for a skewed class, whose remedy is in the recipe
+MOST_JUDGED_ROWS = 20_000  # whether a column gives the class away shows in a sample
 
 
 def class_finding(table: Table, preparation: Preparation) -> Finding | None:
@@ -42,50 +39,73 @@ def class_finding(table: Table, preparation: Preparation) -> Finding | None:
     return Finding(problem, "Cut into 3 bins", preparation.adding_early(BinClass(name=target.name)))
 
 
-def findings(
-    table: Table,
-    preparation: Preparation,
-    figures: Sequence[Statistics],
-    gains: Mapping[str, float],
-) -> Iterator[Finding]:
+def findings(table: Table, preparation: Preparation) -> list[Finding]:
+    """All that is amiss in a table prepared in this way. It is worked out once."""
+    version = preparation.model_dump_json()
+    return shared_work(table, "findings", version, lambda: list(_findings(table, preparation)))
+
+
+def _findings(table: Table, preparation: Preparation) -> Iterator[Finding]:
+    if not len(table):
+        return
     if finding := class_finding(table, preparation):
         yield finding
-    yield from _about_columns(table, preparation, figures, gains)
-    if repeats := len(table) - len(first_of_duplicates(table)):
-        rows = counted(repeats, "row repeats", "rows repeat")
-        text = f"{rows} an earlier one, which can flatter a model."
-        yield Finding(text, "Remove duplicates", preparation.adding_early(RemoveDuplicates()))
+    reported = set[str]()
+    for names, finding in column_leaks(table, preparation):
+        reported.update(names)
+        yield finding
+    yield from _about_columns(table, preparation, reported)
+    yield from copy_findings(table, preparation)
+    yield from outlier_findings(table, preparation)
+    yield from spelling_findings(table, preparation)
     if not class_problem(table):
         yield from _about_classes(table, preparation)
 
 
-def _about_columns(
-    table: Table,
-    preparation: Preparation,
-    figures: Sequence[Statistics],
-    gains: Mapping[str, float],
-) -> Iterator[Finding]:
-    rows, faults = len(table), dict[str, list[str]]()
-    spread = entropy(Sample.of(table).class_weights) if gains else 0
+def _about_columns(table: Table, preparation: Preparation, reported: set[str]) -> Iterator[Finding]:
+    judged = None
+    if len(table) >= ENOUGH_ROWS and not class_problem(table):
+        judged = Sample.of(table).labelled()
+        judged = judged.take(np.random.default_rng(0).permutation(len(judged))[:MOST_JUDGED_ROWS])
+    faults = dict[str, list[str]]()
     for index in table.inputs:
-        attribute, found = table.attributes[index], figures[index]
-        names_rows = attribute.is_nominal and found.distinct > max(0.9 * rows, 10)
-        if found.missing > rows / 2:
-            fault = "Mostly missing"
-        elif found.distinct < 2:
-            fault = "The same in every row"
-        elif looks_like_id(attribute.name) or names_rows or counts_rows(table.values[:, index]):
-            fault = "Like an ID, which says nothing of new rows"
-        elif rows >= ENOUGH_ROWS and spread and gains.get(attribute.name, 0) > GIVES_AWAY * spread:
-            fault = "Gives the class away, so may not be known in advance"
-        else:
-            continue
-        faults.setdefault(fault, []).append(attribute.name)
+        name = table.attributes[index].name
+        fault = "" if name in reported else _fault_of(table, index, judged)
+        if fault:
+            faults.setdefault(fault, []).append(name)
     for fault, names in faults.items():
-        in_use = preparation.in_use | dict.fromkeys(names, False)
-        yield Finding(
-            f"{fault}: {listed(names, 4)}.", "Leave out", preparation.changed(in_use=in_use)
-        )
+        yield Finding(f"{fault}: {listed(names, 4)}.", "Leave out", leaving_out(preparation, names))
+
+
+def _fault_of(table: Table, index: int, judged: Sample | None) -> str:
+    """Why a column is better left out, or ""."""
+    attribute, column = table.attributes[index], table.values[:, index]
+    if 2 * np.count_nonzero(np.isnan(column)) > len(table):
+        return "Mostly missing"
+    if np.fmin.reduce(column) == np.fmax.reduce(column):
+        return "The same in every row"
+    is_named = looks_like_id(attribute.name) and not is_few_valued_code(attribute.name, column)
+    most_labels = max(0.9 * len(table), 10)
+    names_rows = len(attribute.labels) > most_labels and distinct_count(column) > most_labels
+    if is_named or names_rows or (not attribute.labels and counts_rows(column)):
+        return "Like an ID, which says nothing of new rows"
+    if judged is not None and _gives_class_away(judged, index):
+        return "Gives the class away, so may not be known in advance"
+    if attribute.kind is Kind.DATE:
+        return "Raw dates, which new rows will lie beyond; an age or a duration serves better"
+    return ""
+
+
+def _gives_class_away(sample: Sample, index: int) -> bool:
+    spread, column = entropy(sample.class_weights), sample.column(index)[:1000]
+    in_order = sample.classes[np.argsort(column)]
+    # The gain is slow to work out, and needless where the class keeps changing along the column.
+    minority = 1 - np.bincount(in_order).max() / len(in_order)
+    runs = len(sample.table.attributes[index].labels) + len(sample.labels)
+    runs += int(0.2 * minority * len(in_order))
+    if not spread or np.count_nonzero(in_order[1:] != in_order[:-1]) > runs:
+        return False
+    return gain_and_ratio(sample, index)[0] > GIVES_AWAY * spread
 
 
 def _about_classes(table: Table, preparation: Preparation) -> Iterator[Finding]:

@@ -68,7 +68,9 @@ class CrossValidation(EvaluationMethod):
     def held_out(self, sample: Sample, seed: int) -> Iterable[list[Ints]]:
         count = units(sample).max() + 1
         if self.folds > count:
-            unit = "row" if sample.table.group_index is None else "group"
+            unit = "row" if sample.table.families is None else "distinct row"
+            if sample.table.group_index is not None:
+                unit = "group"
             raise InputError(
                 f"{self.folds} folds need at least {self.folds} {unit}s, and "
                 f"{sample.table.name} has {count}. Use fewer folds, or test on the training set."

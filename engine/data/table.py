@@ -61,6 +61,7 @@ class Reading:
     is_declared: bool = False  # the file declares its attributes, as ARFF does
     full_path: str = ""  # `path` is as typed, so it may depend on the working folder
     checksum: str = ""  # of the file when it was read; "" if none was taken
+    is_ungrouped: bool = False  # the file says that no ID is to group its rows
 
 
 @stored("table")

@@ -23,7 +23,8 @@ from fitbench.engine.filters.base import (
 )
 from fitbench.engine.filters.catalogue import Filters
 from fitbench.engine.filters.columns import BinClass, ChangeType
-from fitbench.engine.filters.roles import Roles, with_roles
+from fitbench.engine.filters.copies import with_copies_together
+from fitbench.engine.filters.roles import Roles, with_roles, without_leaks
 from fitbench.engine.filters.rows import RemoveRows
 from fitbench.engine.filters.words import Words, free_text
 
@@ -52,9 +53,10 @@ class Preparation(Settings):
 
     class_name: str | None = None
     positive: str | None = None
-    group: str | None = None  # "" for no groups
+    group: str | None = None  # "" for no groups, not even of a row and its copies
     in_use: dict[str, bool] = {}  # noqa: RUF012 (pydantic copies defaults)
     filters: Filters = ()
+    finds_leaks: bool = True  # False leaves IDs, give-away columns and copies to the checks
 
     @property
     def once(self) -> tuple[Filter, ...]:
@@ -134,6 +136,10 @@ class Preparation(Settings):
             known = with_columns(known, {new.class_index: blank})
         return new, apply_all(prepared.steps, known)
 
+    def joining_copies(self, table: Table) -> Table:
+        """The table with any padded copies kept together, unless the user has turned that off."""
+        return with_copies_together(table) if self.finds_leaks and self.group != "" else table
+
     def _template(self, source: Table) -> Table:
         """What a new file is matched to. Labels that become numbers are read as text, since a
         value that training never met is then no unknown label."""
@@ -177,15 +183,25 @@ class Preparation(Settings):
             table, fitted = fit_in_turn(filters, table)
             steps.extend(fitted)
 
+        def stop_leaks() -> None:
+            nonlocal table
+            if self.finds_leaks:
+                may_group = self.group is None and not source.reading.is_ungrouped
+                table = without_leaks(table, may_group, self.in_use)
+                steps.append(Roles.of(table))
+
         run(self._text_as_labels(source))
         if not any(map(_needs_numbers, self.once)):
             run(_class_as_labels(table))
-        run(self.once)
-        run(_class_as_labels(table))
+        stop_leaks()  # before a filter can remove the ID
+        if self.once:
+            run(self.once)
+            run(_class_as_labels(table))
+            stop_leaks()  # filters make new columns and classes
         unticked = (self.in_use.get(each.name) is False for each in table.attributes)
         left_out = LeftOut(tuple(np.flatnonzero(list(unticked)).tolist()))
-        # Last, since a new type must not bring them back.
-        return Prepared(self, left_out.apply(table), (*steps, left_out))
+        table = left_out.apply(table)  # last, since a new type must not bring them back
+        return Prepared(self, self.joining_copies(table), (*steps, left_out))
 
     def _text_as_labels(self, source: Table) -> tuple[Filter, ...]:
         """Text that is ticked for use becomes labels, unless a filter gives it a type."""

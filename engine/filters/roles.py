@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.stored import stored
-from fitbench.engine.data.files.roles import grouped
+from fitbench.engine.data.files.notes import quoted
 from fitbench.engine.data.table import Table
 from fitbench.engine.filters.base import FittedFilter, with_use
+from fitbench.engine.filters.giveaways import filled_afterwards
+from fitbench.engine.filters.identifiers import distinct_count, find_identifiers
 
 
 @stored("roles")
@@ -46,6 +48,47 @@ def with_roles(
     former = table.attributes[source.class_index]
     if class_index != source.class_index and not former.in_use and former.name not in in_use:
         note = f"“{former.name}” is like an ID, so it is left out of learning; tick it to use it."
-        table = replace(table, notes=(*table.notes, note))
-        return grouped(table) if group is None and group_index is None else table
+        return _noting(table, note)
     return table
+
+
+def without_leaks(table: Table, may_group: bool, in_use: Mapping[str, bool]) -> Table:
+    """The table grouped by its ID, and with its IDs and give-away columns out of use.
+
+    What the user has ticked stays in use, and so does what an ARFF file declares.
+    """
+    is_declared = table.reading.is_declared
+    inputs = set(table.inputs)
+    undecided = [
+        index
+        for index, each in enumerate(table.attributes)
+        if index != table.class_index
+        and not in_use.get(each.name)
+        and not (is_declared and index in inputs)
+    ]
+    late = filled_afterwards(table, [index for index in undecided if index in inputs])
+    found = find_identifiers(table, [index for index in undecided if index not in late])
+    for index in late:
+        table = _left_out(table, index, "is filled in for some classes only, which gives them away")
+    for index in found.unnamed:
+        if index in inputs:
+            table = _left_out(table, index, "acts as an ID: rows that share a value share a class")
+    if found.group is None or table.group_index is not None or not may_group:
+        return table
+    name = quoted(table.attributes[found.group].name)
+    count = distinct_count(table.values[:, found.group])
+    note = (
+        f"Values of {name} repeat, so each of its {count:,} groups stays on one side of every "
+        "split. Change that under “Group by” (--group)."
+    )
+    return _noting(replace(table, group_index=found.group), note)
+
+
+def _left_out(table: Table, index: int, reason: str) -> Table:
+    name = quoted(table.attributes[index].name)
+    note = f"{name} {reason}. It is left out of learning; tick it in Preprocess to use it (--use)."
+    return _noting(with_use(table, {index: False}), note)
+
+
+def _noting(table: Table, note: str) -> Table:
+    return replace(table, notes=(*table.notes, note))

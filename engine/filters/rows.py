@@ -14,6 +14,7 @@ from fitbench.engine.data.files.notes import listed
 from fitbench.engine.data.splits import stratified_sample
 from fitbench.engine.data.table import Attribute, Kind, Table
 from fitbench.engine.filters.base import Filter, plain_value
+from fitbench.engine.filters.copies import content_columns, first_twins
 
 _TESTS = {"=": operator.eq, "≠": operator.ne, "<": operator.lt, "≤": operator.le}
 _TESTS |= {">": operator.gt, "≥": operator.ge}
@@ -79,25 +80,18 @@ class RemoveRows(RowFilter):
 
 
 def first_of_duplicates(table: Table) -> Ints:
-    """Rows count as the same if their class, group and attributes in use are."""
-    columns = [*table.inputs, table.class_index, *{table.group_index} - {None}]
-    key = np.zeros(len(table), np.uint64)
-    for index in columns:  # a hash first, so that few rows are compared in full
-        bits = (np.nan_to_num(table.values[:, index], nan=np.inf) + 0.0).view(np.uint64)
-        key = (key ^ bits ^ bits >> np.uint64(32)) * np.uint64(0x9E3779B97F4A7C15)
-    _, firsts, alike = np.unique(key, return_index=True, return_inverse=True)
-    later = np.flatnonzero(firsts[alike] != np.arange(len(table)))
-    for index in columns:
-        own, first = table.values[later, index], table.values[firsts[alike[later]], index]
-        later = later[(own == first) | (np.isnan(own) & np.isnan(first))]
-    return np.delete(np.arange(len(table)), later)
+    """The rows that repeat no earlier one. Text counts, and of the IDs only the group."""
+    columns = content_columns(table)
+    if table.group_index is not None:
+        columns.append(table.group_index)
+    return np.flatnonzero(first_twins(table, columns) == np.arange(len(table)))
 
 
 class RemoveDuplicates(RowFilter):
     """Drops each row that repeats an earlier one."""
 
     title = "Remove duplicates"
-    help = "Keep the first of the rows that agree on the class and every attribute in use."
+    help = "Keep the first of the rows that agree in every column, unused IDs aside."
     kind: Literal["duplicates"] = "duplicates"
 
     def involves(self, table: Table) -> set[str]:

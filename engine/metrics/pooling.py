@@ -19,7 +19,7 @@ def why_areas_are_withheld(test: EvaluationMethod, table: Table) -> str:
     """Why a run tested in this way gets no ROC or PRC areas and curves, or "" if it does."""
     if not _holds_out_singly(test, table):
         return ""
-    unit = "row" if table.group_index is None else "group"
+    unit = "row" if table.families is None else "group"
     return (
         f"ROC and PRC areas and curves are withheld: leaving out one {unit} at a time biases them, "
         "as each model sees less of the class that it is tested on. "
@@ -30,7 +30,7 @@ def why_areas_are_withheld(test: EvaluationMethod, table: Table) -> str:
 def _holds_out_singly(test: EvaluationMethod, table: Table) -> bool:
     if not isinstance(test, CrossValidation):
         return isinstance(test, LeaveOneOut)
-    if test.folds == USUAL_FOLDS and table.group_index is None:
+    if test.folds == USUAL_FOLDS and table.families is None:
         return False  # the standard run gives Weka's figures, however small the table
     count = units(Sample.of(table).labelled()).max(initial=-1) + 1
     if test.folds <= USUAL_FOLDS:

@@ -157,6 +157,7 @@ def _migrate_permutation_scores(fields: Json) -> None:
 
 def _migrate_recipe(recipe: Json) -> None:
     """Make the recipe say what was really done."""
+    recipe["preparation"]["finds_leaks"] = False  # its source table holds the roles that it had
     filters = recipe["preparation"]["filters"]
     learning = "fill", "normalise", "standardise", "discretise", "top"
     filters.sort(key=lambda each: each["kind"] in learning)

@@ -7,6 +7,7 @@ from fitbench.engine.data.table import Attribute, Kind, Table
 
 
 def table_heading(table: Table) -> str:
+    """One line: its name, size and class."""
     size = f"{counted(len(table), 'row')}, {counted(len(table.attributes), 'attribute')}"
     return f"{table.name}: {size}; the class is {table.class_attribute.name}"
 
@@ -17,6 +18,7 @@ def figure_text(attribute: Attribute, value: float) -> str:
 
 
 def attribute_grid(table: Table) -> Grid:
+    """Each attribute's type, role and figures."""
     rows, inputs = [], set(table.inputs)
     for index, attribute in enumerate(table.attributes):
         found = statistics_of(table, index)
@@ -33,6 +35,7 @@ def attribute_grid(table: Table) -> Grid:
 
 
 def figures_grid(attribute: Attribute, found: Statistics) -> Grid:
+    """One attribute's figures, in a single row."""
     cells = {
         "Missing": f"{found.missing:,}",
         "Distinct": f"{found.distinct:,}",

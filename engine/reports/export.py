@@ -22,7 +22,8 @@ def _csv(results: Sequence[Result]) -> str:
     compared = comparison_of(results)
     blocks: list[Block] = []
     for result in results:
-        blocks += [tables.run_information(result), *tables.wrapper_blocks(result)]
+        blocks += [tables.run_information(result), *tables.note_grids(result)]
+        blocks += tables.wrapper_blocks(result)
         blocks += [*tables.score_grids(result), *tables.study_blocks(result)]
     return _blocks_as_csv([*blocks, compared[0]] if compared else blocks)
 

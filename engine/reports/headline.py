@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fitbench.engine.core.numbers import fixed, percent, trimmed
-from fitbench.engine.data.evaluation_methods import OnTraining
+from fitbench.engine.core.numbers import counted, fixed, percent, trimmed
 from fitbench.engine.data.table import NO_CLASS
 from fitbench.engine.reports.intervals import span
 from fitbench.engine.result import Result
@@ -97,17 +96,24 @@ def _accuracies(result: Result) -> list[Figure]:
     scores = result.scores
     right = f"{trimmed(scores.correct, 2)} of {trimmed(scores.total, 2)} right"
     on_training = "The model has seen these rows, so new rows will score lower."
-    if isinstance(result.recipe.test, OnTraining):
+    overlap = result.overlap.note(result.tested.name) if result.overlap else ""
+    if result.is_on_training:
         title = "Training accuracy (optimistic)"
+        if overlap:
+            right += "\nno test row is new"
+            on_training = overlap
         return [Figure(title, percent(scores.accuracy), right, on_training)]
     low, high = accuracy_interval(result)
     gap = 100 * (result.training_accuracy - scores.accuracy)
+    title = "Held-out accuracy"
+    if result.overlap:
+        title = f"Accuracy on {counted(result.overlap.new, 'new row')}"
     return [
         Figure(
-            "Held-out accuracy",
+            title,
             percent(scores.accuracy),
             f"{right}\n95% CI {fixed(100 * low, 1)}–{percent(high)}",
-            f"On rows that the model had not seen, by {result.recipe.test.summary}.",
+            overlap or f"On rows that the model had not seen, by {result.recipe.test.summary}.",
         ),
         Figure(
             "Training accuracy",

@@ -75,6 +75,7 @@ def _sections(result: Result) -> Iterator[str]:
     )
     yield f'<div class="figures">{"".join(tiles)}</div>'
     yield _titled(tables.run_information(result), "words")
+    yield from (_titled(grid, "words") for grid in tables.note_grids(result))
     yield "<h3>Model (full training set)</h3>"
     yield from map(as_html, result.description.blocks)
     yield from (f"<p>{escape(remark)}</p>" for remark in result.description.remarks)

@@ -1,6 +1,7 @@
 """Tables and results as the command line's JSON gives them. Undefined values are None."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -50,12 +51,14 @@ def record(result: Result, load_seconds: float = 0.0) -> dict[str, Any]:
         fields["areas_withheld"] = scores.areas_withheld
     if tree is not None:
         fields |= {"leaves": tree.leaves, "size": tree.size}
+    fields["on_training"] = result.is_on_training
+    fields["notes"] = [*result.notes, *result.checks]
     fields["recipe"] = result.recipe.model_dump(mode="json")
     return plain(fields | {"seconds": {"load": load_seconds, "evaluate": result.seconds}})
 
 
-def table_record(table: Table) -> dict[str, Any]:
-    """A table's size, class and notes, and a summary of each attribute."""
+def table_record(table: Table, checks: Sequence[str] = ()) -> dict[str, Any]:
+    """A table's size, roles, notes and checks, and a summary of each attribute."""
     attributes = []
     for index, attribute in enumerate(table.attributes):
         found = statistics_of(table, index)
@@ -67,5 +70,7 @@ def table_record(table: Table) -> dict[str, Any]:
             entry |= {"min": found.minimum, "max": found.maximum, "mean": found.mean}
         attributes.append(entry)
     totals = {"rows": len(table), "weight": table.weights.sum()}
-    about = {"class": table.class_attribute.name, "notes": table.notes, "attributes": attributes}
-    return plain(totals | about)
+    group = None if table.group_index is None else table.attributes[table.group_index].name
+    roles = {"class": table.class_attribute.name, "group": group}
+    about = {"notes": table.notes, "checks": list(checks), "attributes": attributes}
+    return plain(totals | roles | about)

@@ -6,7 +6,7 @@ import numpy as np
 
 from fitbench.engine.core.blocks import Block
 from fitbench.engine.core.grid import Grid
-from fitbench.engine.core.numbers import fixed, percent, trimmed
+from fitbench.engine.core.numbers import counted, fixed, percent, trimmed
 from fitbench.engine.metrics.costs import thresholds
 from fitbench.engine.metrics.scores import Scores, ratio
 from fitbench.engine.reports.hba import hba_grids
@@ -28,6 +28,8 @@ def _run_lines(result: Result) -> Iterator[tuple[str, str]]:
         yield "Left out", ", ".join(left_out)
     if table.group_index is not None:
         yield "Grouped by", table.attributes[table.group_index].name
+    if table.kinship is not None:
+        yield "Copies of a row", "kept in one fold"
     yield from recipe.preparation.lines()
     yield "Scheme", recipe.learner.title
     yield from recipe.learner_lines()
@@ -42,7 +44,7 @@ def _run_lines(result: Result) -> Iterator[tuple[str, str]]:
     if recipe.costs:
         yield from recipe.costs.lines()
     yield from _threshold_lines(result)
-    yield "Test mode", recipe.test.summary
+    yield "Test mode", how_tested(result)
     yield from recipe.lines()
     yield "Versions", result.versions
 
@@ -58,11 +60,30 @@ def _threshold_lines(result: Result) -> Iterator[tuple[str, str]]:
         yield "No answer", f"between {band[0]:.3g} and {threshold:.3g}"
 
 
+def how_tested(result: Result) -> str:
+    """How the run was tested, and on what part of a test file that overlaps the training rows."""
+    method, overlap = result.recipe.test.summary, result.overlap
+    if overlap is None:
+        return method
+    if result.is_on_training:
+        return f"training set (optimistic), as {method} holds nothing new"
+    return f"{method}, its {counted(overlap.new, 'new row')} only"
+
+
+def note_grids(result: Result) -> list[Grid]:
+    """The notes and checks, if any. Why areas are withheld stands with the intervals instead."""
+    notes = [note for note in result.notes if note != result.scores.areas_withheld]
+    rows = [[note] for note in (*notes, *result.checks)]
+    return [Grid("Notes and checks", ["Note"], rows)] if rows else []
+
+
 def run_information(result: Result) -> Grid:
+    """The data and the recipe, setting by setting."""
     return Grid("Run information", ["Setting", "Value"], list(_run_lines(result)))
 
 
 def summary(result: Result) -> Grid:
+    """The counts, costs and errors over all classes."""
     scores = result.scores
 
     def count(name: str, weight: float) -> tuple[str, str, str]:
@@ -94,6 +115,7 @@ def summary(result: Result) -> Grid:
 
 
 def per_class(result: Result, beta: float = 1.0) -> Grid:
+    """Each class's rates and areas, and their weighted average."""
     scores = result.scores
     columns = {
         "TP Rate": scores.recall,

@@ -5,7 +5,6 @@ from string import ascii_lowercase
 
 from fitbench.engine.core.blocks import Block
 from fitbench.engine.core.grid import Grid
-from fitbench.engine.data.evaluation_methods import OnTraining
 from fitbench.engine.reports import tables
 from fitbench.engine.reports.headline import unlabelled_figure
 from fitbench.engine.reports.intervals import interval_grids
@@ -18,6 +17,10 @@ def text_report(result: Result, most_branches: int | None = None) -> str:
     sections = {
         **({unlabelled.title: unlabelled.help} if unlabelled else {}),
         "Run information": _information(tables.run_information(result)),
+        **{
+            grid.title: bulleted(note for (note,) in grid.rows)
+            for grid in tables.note_grids(result)
+        },
         "Classifier model (full training set)": _model(result, most_branches),
         **{block.title: block.as_text() for block in tables.wrapper_blocks(result)},
         _heading(result): f"Time taken, the final model included: {result.seconds:.2f} seconds",
@@ -27,6 +30,11 @@ def text_report(result: Result, most_branches: int | None = None) -> str:
         "Confusion Matrix": _confusion(tables.confusion(result), len(result.labels)),
     }
     return _sections(sections.items(), blocks_as_text(tables.study_blocks(result)))
+
+
+def bulleted(notes: Iterable[str]) -> str:
+    """Each note on a line of its own, after a dash."""
+    return "\n".join(f"- {note}" for note in notes)
 
 
 def blocks_as_text(blocks: Iterable[Block]) -> str:
@@ -40,9 +48,9 @@ def _sections(sections: Iterable[tuple[str, str]], ending: str = "") -> str:
 
 
 def _heading(result: Result) -> str:
-    if isinstance(result.recipe.test, OnTraining):
+    if result.is_on_training:
         return "Evaluation on training set (optimistic)"
-    return f"Evaluation by {result.recipe.test.summary}"
+    return f"Evaluation by {tables.how_tested(result)}"
 
 
 def _information(grid: Grid) -> str:

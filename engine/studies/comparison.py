@@ -12,7 +12,6 @@ from fitbench.engine.core.arrays import Floats
 from fitbench.engine.data.cells import are_equal
 from fitbench.engine.data.evaluation_methods import (
     CrossValidation,
-    OnTraining,
     PercentageSplit,
     SuppliedFile,
 )
@@ -60,7 +59,7 @@ def _same_cells(first: Table, second: Table) -> bool:
 def obstacle(result: Result) -> str:
     """Why this run's way of testing allows no t-test, or ""."""
     test = result.recipe.test
-    if isinstance(test, OnTraining):
+    if result.is_on_training:
         return "scores on the training set reward memorising, and say nothing of new rows"
     if result.scores.areas_withheld or (
         isinstance(test, CrossValidation) and test.folds > units(Sample.of(result.table)).max()

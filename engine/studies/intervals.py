@@ -10,7 +10,7 @@ import numpy as np
 
 from fitbench.engine.core.arrays import Floats, Ints, Mask
 from fitbench.engine.core.cache import per_run
-from fitbench.engine.data.evaluation_methods import CrossValidation, LeaveOneOut, OnTraining
+from fitbench.engine.data.evaluation_methods import CrossValidation, LeaveOneOut
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import units
 from fitbench.engine.metrics.predictions import Predictions
@@ -55,12 +55,12 @@ def newcombe(area: float, positives: float, negatives: float, inflation: float =
 
 def has_intervals(result: Result) -> bool:
     """Not on the training set, whose scores estimate nothing about new rows."""
-    return not isinstance(result.recipe.test, OnTraining)
+    return not result.is_on_training
 
 
 def is_grouped(result: Result) -> bool:
-    """Whether the tested rows come in groups, such as a patient's visits."""
-    return result.tested.group_index is not None
+    """Whether the tested rows come in groups, such as a patient's visits or a row's copies."""
+    return result.tested.families is not None
 
 
 def variance_inflation(result: Result) -> float:

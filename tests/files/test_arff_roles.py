@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.files import read_like, read_table, write_table
 from fitbench.engine.data.table import Attribute, Table
+from fitbench.engine.filters.preparation import Preparation
 
 BODY = "@relation r\n@attribute y {a,b}\n@attribute id numeric\n@attribute x numeric\n@data\n"
 BODY += "a,1,5\nb,1,6\na,2,7\nb,2,8\n"
@@ -42,10 +43,10 @@ def test_roles_survive_with_any_names(tmp_path_factory, titles, order):
 
 
 def test_groups_that_were_turned_down_stay_off(read, tmp_path):
-    table = read("% fitbench left-out: id\n% fitbench class: y\n" + BODY)
+    table = Preparation().apply(read("% fitbench left-out: id\n% fitbench class: y\n" + BODY))
     assert roles(table) == (0, 1, [2])
     write_table(replace(table, group_index=None), tmp_path / "off.arff")
-    assert roles(read_table(tmp_path / "off.arff")) == (0, None, [2])
+    assert roles(Preparation().apply(read_table(tmp_path / "off.arff"))) == (0, None, [2])
 
 
 @pytest.mark.parametrize("comment", ["class: gone", "class: 'y", "group:", "left-out: gone"])

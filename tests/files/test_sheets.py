@@ -89,7 +89,7 @@ def test_ids_are_left_out_and_group_the_rows_if_they_repeat(read):
         "n,Patient ID,zip,x,y\n"
         + "".join(f"{n},P{n // 2},0{n % 3}1,{n % 5},{'ab'[n % 2]}\n" for n in range(1, 9))
     )
-    assert (table.inputs, table.group_index) == ([3], 1)
+    assert (table.inputs, Preparation().apply(table).group_index) == ([3], 1)
     assert Preparation(in_use={"zip": True}, group="").apply(table).inputs == [2, 3]
 
 

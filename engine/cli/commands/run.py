@@ -73,5 +73,5 @@ def _run_on(
     if source.values.size > TINY_CELLS:
         recipe.warm_up()  # loading libraries is not part of the time reported
     result = run(source, recipe, workers, terminal_progress())
-    tell(*(note for note in result.notes if note not in source.notes))
+    tell(*(note for note in result.notes if note not in source.notes), *result.checks)
     return result, load_seconds

@@ -15,7 +15,7 @@ from fitbench.engine.data.files.formats import JSON_SUFFIXES, Contents, Format, 
 from fitbench.engine.data.files.matching import matched
 from fitbench.engine.data.files.options import Ambiguous, ReadOptions
 from fitbench.engine.data.files.request import ReadRequest
-from fitbench.engine.data.files.roles import grouped, without_synthetic_rows
+from fitbench.engine.data.files.roles import without_synthetic_rows
 from fitbench.engine.data.files.text import CODE_PAGES, as_utf8, detected_encoding, note_sample_word
 from fitbench.engine.data.table import Table
 
@@ -47,10 +47,8 @@ def read_table(
     roles, notes = request.roles, request.notes
     table = roles.applied_to(without_synthetic_rows(table, notes), notes)
     reading = replace(table.reading, path=str(path), options=json.dumps(request.options.overruled))
-    table = replace(table, notes=notes.sentences(), reading=reading)
-    if table.group_index is not None or roles.is_ungrouped:
-        return table
-    return grouped(table)
+    reading = replace(reading, is_ungrouped=roles.is_ungrouped)
+    return replace(table, notes=notes.sentences(), reading=reading)
 
 
 def _read(contents: Contents, request: ReadRequest) -> Table:

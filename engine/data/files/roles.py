@@ -17,6 +17,25 @@ _ID_NAMES = re.compile(
     r"(row|record|case|patient|subject|sample|serial|customer|account|participant|user)"
     r"(id|no|nr|num|number|#)|rownames?|indexlevel|unnamed|patient|participant"
 )
+_PERSON = re.compile(
+    r"(patient|subject|subj|participant|person|respondent|individual|volunteer)"
+    r"(id|no|nr|nbr|num|number|code|key|#)?|pid|mrn|ssn|nhs(no|number)"
+)
+FEWEST_GROUPS = 10  # fewer cannot fill the usual folds
+_ROWS_PER_CATEGORY = 5
+
+
+def names_a_person(name: str) -> bool:
+    """True for `Subject`, `PID` and `patient_nbr`, but not for `patient_age`."""
+    return bool(_PERSON.fullmatch("".join(_WORDS.findall(name)).lower()))
+
+
+def is_few_valued_code(name: str, values: Floats) -> bool:
+    """Whether a column named like an ID is a category, as `gender_id` is."""
+    known = values[~np.isnan(values)]
+    distinct = len(np.unique(known))
+    is_few = 1 < distinct < FEWEST_GROUPS and len(known) >= _ROWS_PER_CATEGORY * distinct
+    return is_few and not names_a_person(name)
 
 
 def looks_like_id(name: str) -> bool:
@@ -72,23 +91,3 @@ def without_synthetic_rows(table: Table, notes: Notes) -> Table:
         weights=table.weights[real],
         class_index=min(class_index, len(names) - 2),
     )
-
-
-def grouped(table: Table) -> Table:
-    """An ID whose values repeat keeps its rows together, so that no case is tested on itself."""
-    sizes = {}
-    for index, attribute in enumerate(table.attributes):
-        if not attribute.in_use and looks_like_id(attribute.name) and index != table.class_index:
-            known = table.values[:, index][~np.isnan(table.values[:, index])]
-            if 1 < (distinct := len(np.unique(known))) < len(known):
-                sizes[index] = distinct
-    if not sizes:
-        return table
-    # Coarser groups hold the finer ones, as patients do visits; too few could not fill the folds.
-    enough = [index for index, size in sizes.items() if size >= 10]
-    index = min(enough, key=sizes.__getitem__) if enough else max(sizes, key=sizes.__getitem__)
-    note = (
-        f"Values of {quoted(table.attributes[index].name)} repeat, so each of its {sizes[index]:,} "
-        "groups stays on one side of every split. Change that under “Group by”."
-    )
-    return replace(table, group_index=index, notes=(*table.notes, note))

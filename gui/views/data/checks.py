@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedLayout
 
-from fitbench.engine.checks.findings import Finding
+from fitbench.engine.checks.finding import Finding
 from fitbench.engine.data.table import Table
 from fitbench.gui.state import State
 from fitbench.gui.widgets.basic import (
@@ -21,6 +21,7 @@ _MOST_NOTES = 60
 
 
 def mend(state: State, finding: Finding) -> None:
+    """Apply a finding's fix, or go to where the user can choose one."""
     if finding.mended:
         state.prepare(finding.remedy, finding.mended)
     else:
@@ -29,6 +30,8 @@ def mend(state: State, finding: Finding) -> None:
 
 
 class ChecksCard(Card):
+    """The findings, each with its fix, and below them the notes."""
+
     def __init__(self, state: State) -> None:
         self._state, self._holder = state, QStackedLayout()
         help = "Overrule how the file was read"

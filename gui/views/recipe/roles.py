@@ -19,21 +19,33 @@ class _RoleChoice(View):
 
 
 class GroupChoice(_RoleChoice):
+    """Chooses which rows stay on one side of every split."""
+
     def __init__(self, state: State) -> None:
         help = "Rows that share this value, such as a patient's, stay on one side of every split."
         super().__init__(state, "Group by", help)
         self.choice.activated.connect(self._choose)
 
     def refresh(self) -> None:
-        if (table := self.state.table) is not None:
-            names = ["No groups", *(each.name for each in table.attributes)]
-            self.choice.offer(names, 0 if table.group_index is None else table.group_index + 1)
+        table = self.state.table
+        if table is None:
+            return
+        names = ["No groups", *(each.name for each in table.attributes)]
+        chosen = 0 if table.group_index is None else table.group_index + 1
+        if table.group_index is None and table.kinship is not None:
+            chosen = len(names)
+            names.append("Copies of a row")
+        self.choice.offer(names, chosen)
 
     def _choose(self, index: int) -> None:
+        if self.state.table is not None and index > len(self.state.table.attributes):
+            return  # the copies, which are on offer only while they are kept together
         self._prepare("Group the rows", group=self.choice.currentText() if index else "")
 
 
 class PositiveChoice(_RoleChoice):
+    """Chooses the class that costs and curves refer to."""
+
     def __init__(self, state: State) -> None:
         super().__init__(
             state, "Positive class", "The class to find; the others count as negative."
@@ -44,7 +56,8 @@ class PositiveChoice(_RoleChoice):
 
     def refresh(self) -> None:
         self.choice.clear()
-        if (table := self.state.table) is not None and not class_problem(table):
+        table = self.state.table
+        if table is not None and not class_problem(table):
             self.choice.addItems(table.class_attribute.labels)
             chosen = self.state.recipe.preparation.positive
             self.choice.setCurrentIndex(positive_class(table, chosen))

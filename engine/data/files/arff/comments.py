@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 
+import numpy as np
+
 from fitbench.engine.data.files.arff.words import as_word, unquoted, words_of
 from fitbench.engine.data.files.notes import Notes
-from fitbench.engine.data.files.roles import grouped
+from fitbench.engine.data.files.roles import FEWEST_GROUPS, looks_like_id
 from fitbench.engine.data.files.stated_roles import StatedRoles
 from fitbench.engine.data.table import Kind, Table
 
@@ -18,11 +20,22 @@ def role_comments(table: Table) -> Iterator[str]:
         yield f"% fitbench class: {as_word(table.class_attribute.name)}"
     if table.group_index is not None:
         yield f"% fitbench group: {as_word(table.attributes[table.group_index].name)}"
-    elif grouped(table).group_index is not None:
+    elif _has_unused_id(table):
         yield "% fitbench no-groups"
     for attribute in table.attributes:
         if not attribute.in_use and attribute.kind is not Kind.TEXT:
             yield f"% fitbench left-out: {as_word(attribute.name)}"
+
+
+def _has_unused_id(table: Table) -> bool:
+    """Whether a column that is out of use might be taken to group the rows."""
+    for index, attribute in enumerate(table.attributes):
+        if not attribute.in_use and index != table.class_index:
+            known = table.values[:, index][~np.isnan(table.values[:, index])]
+            fewest = 2 if looks_like_id(attribute.name) else FEWEST_GROUPS
+            if fewest <= len(np.unique(known)) < len(known):
+                return True
+    return False
 
 
 def read_role_comment(text: str, line: int, roles: StatedRoles, notes: Notes) -> None:

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from fitbench.engine.core.arrays import Floats, Ints, Mask, are_whole
 from fitbench.engine.data.files.notes import Notes, listed, quoted
-from fitbench.engine.data.files.roles import counts_rows, looks_like_id
+from fitbench.engine.data.files.roles import counts_rows, is_few_valued_code, looks_like_id
 from fitbench.engine.data.files.sheets.cells import (
     DistinctCells,
     PlainNumbers,
@@ -207,10 +207,23 @@ class ColumnReader:
         names_rows = self._is_class and len(attribute.labels) > max(FEW_LABELS, len(values) / 2)
         if self._model or not (is_counter or names_rows or looks_like_id(attribute.name)):
             return attribute, values
+        if not is_counter and is_few_valued_code(attribute.name, values):
+            return self._category(attribute, values)
         if not self._is_class:
             reason = "counts the rows" if is_counter else "is named like an ID"
             self.notes.add(f"{quoted(attribute.name)} {reason}, so it {_WAY_BACK}")
         return replace(attribute, in_use=False), values
+
+    def _category(self, attribute: Attribute, values: Floats) -> Column:
+        """A code with a handful of values as labels, unless it was given another type."""
+        if self._kind:
+            return attribute, values
+        if attribute.labels:
+            return replace(attribute, kind=Kind.NOMINAL, in_use=True), values
+        is_known = ~np.isnan(values)
+        distinct = np.unique(values[is_known])
+        codes = np.where(is_known, np.searchsorted(distinct, values), np.nan)
+        return Attribute(attribute.name, Kind.NOMINAL, tuple(map(attribute.text, distinct))), codes
 
     def _note_missing(self, is_missing: Mask) -> None:
         if np.count_nonzero(is_missing) <= self._column.null_count:
