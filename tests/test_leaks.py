@@ -11,6 +11,7 @@ from tables import table_of
 from fitbench.engine.checks.findings import findings
 from fitbench.engine.checks.profile import Histogram, Profile
 from fitbench.engine.cli.main import main
+from fitbench.engine.data.cells import SparseCells
 from fitbench.engine.data.evaluation_methods import SuppliedFile
 from fitbench.engine.data.files import read_table, write_table
 from fitbench.engine.data.sample import Sample
@@ -287,3 +288,14 @@ def test_huge_values_break_nothing(random, others):
         histogram = Histogram.of(table, index)
         assert np.isfinite(histogram.edges).all()
         assert histogram.weights.sum() == 60
+
+
+def test_sparse_rows_are_compared_too(random):
+    words = {f"w{n}": (random.random(200) < 0.2) * 1.0 for n in range(60)}
+    dense = table_of(**words, y=["a", "b"] * 100)
+    whole = replace(dense, values=SparseCells.of(dense.values))
+    assert Preparation().apply(whole).families is None
+    assert len(set(Preparation().apply(whole.take(np.arange(600) % 200)).families)) == 200
+    recipe = Recipe(learner=LEARNERS["majority"](), test=SuppliedFile())
+    for tested in whole, dense:
+        assert run(whole.take(np.arange(150)), recipe, tested=tested).overlap.new == 50

@@ -50,14 +50,15 @@ def _findings(table: Table, preparation: Preparation) -> Iterator[Finding]:
         return
     if finding := class_finding(table, preparation):
         yield finding
-    reported = set[str]()
-    for names, finding in column_leaks(table, preparation):
-        reported.update(names)
-        yield finding
-    yield from _about_columns(table, preparation, reported)
+    if not table.is_sparse:  # its columns are counts, and too many to fill in one by one
+        reported = set[str]()
+        for names, finding in column_leaks(table, preparation):
+            reported.update(names)
+            yield finding
+        yield from _about_columns(table, preparation, reported)
+        yield from outlier_findings(table, preparation)
+        yield from spelling_findings(table, preparation)
     yield from copy_findings(table, preparation)
-    yield from outlier_findings(table, preparation)
-    yield from spelling_findings(table, preparation)
     if not class_problem(table):
         yield from _about_classes(table, preparation)
 

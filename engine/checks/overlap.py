@@ -7,12 +7,13 @@ import numpy as np
 
 from fitbench.engine.core.arrays import Floats, Mask
 from fitbench.engine.core.stored import stored
+from fitbench.engine.data.cells import SparseCells, replace_columns
 from fitbench.engine.data.files.matching import relabelled
 from fitbench.engine.data.files.notes import quoted
 from fitbench.engine.data.files.roles import counts_rows, looks_like_id
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import NO_CLASS, Kind, Table
-from fitbench.engine.filters.copies import Repeats, content_columns, row_keys
+from fitbench.engine.filters.copies import Repeats, content_columns, row_keys, sparse_row_keys
 
 _STANDARD_ERRORS = 3
 _MOST_DIGITS = 15
@@ -50,7 +51,8 @@ def find_overlap(table: Table, tested: Table, by_id: bool) -> tuple[Mask, Overla
     is_seen |= _seen_rows(training, tested, table.inputs)
     if texts:  # they tell apart the rows that the inputs do not
         is_seen |= _seen_rows(training, tested, table.inputs + texts)
-    for index in range(len(table.attributes)) if by_id else ():
+    unused = set(range(len(table.attributes))) - {*table.inputs, table.class_index}
+    for index in sorted(unused) if by_id else ():
         has_known_id = _seen_ids(training, tested, index)
         if (has_known_id & ~is_seen & is_labelled).any():
             is_seen |= has_known_id
@@ -94,25 +96,36 @@ def _seen_ids(training: Sample, tested: Table, index: int) -> Mask:
     return is_known if is_clear and agreeing / count > (1 + chance) / 2 else nobody
 
 
+def _keys(training: Sample, tested: Table, columns: list[int]) -> tuple[np.ndarray, np.ndarray]:
+    """A hash of these columns for each training row, and for each tested one."""
+    table = training.table
+    if not table.is_sparse and not tested.is_sparse:
+        known = (training.column(index) for index in columns)
+        given = (_column_as_trained(table, tested, index) for index in columns)
+        return row_keys(known, len(training)), row_keys(given, len(tested))
+    texts = [index for index in columns if table.attributes[index].kind is Kind.TEXT]
+    recoded = {index: _column_as_trained(table, tested, index) for index in texts}
+    keys = []
+    for cells in table.values, replace_columns(tested.values, recoded):
+        sparse = cells if isinstance(cells, SparseCells) else SparseCells.of(cells)
+        keys.append(sparse_row_keys(sparse.by_column[columns].T))
+    return keys[0][training.rows], keys[1]
+
+
 def _seen_rows(training: Sample, tested: Table, columns: list[int]) -> Mask:
     """The tested rows with a twin in training, unless chance would give about as many."""
     table, nobody = training.table, np.zeros(len(tested), bool)
     if not columns or not len(tested):
         return nobody
-    known = [training.column(index) for index in columns]
-    given = [_column_as_trained(table, tested, index) for index in columns]
-    known_keys, given_keys = row_keys(known, len(training)), row_keys(given, len(tested))
-    is_twin, sizes = np.isin(given_keys, known_keys), np.unique(known_keys, return_counts=True)[1]
-    # A new row has a twin in training as often as a training row has one among the others.
-    twinned = int(sizes[sizes > 1].sum())
-    slack = [
-        _rounding(own, other) if table.attributes[index].kind is Kind.NUMERIC else 0.0
-        for index, own, other in zip(columns, known, given, strict=True)
-    ]
-    if any(slack) and not is_twin.all():
-        is_near, near_in_training = _near_twins(known, given, slack)
-        if _exceeds_chance(is_near, near_in_training, len(training)):
+    known_keys, given_keys = _keys(training, tested, columns)
+    is_twin = np.isin(given_keys, known_keys)
+    if not is_twin.all() and not table.is_sparse and not tested.is_sparse:
+        is_near = _seen_but_for_rounding(training, tested, columns)
+        if is_near.any():
             return is_near | is_twin
+    # A new row has a twin in training as often as a training row has one among the others.
+    sizes = np.unique(known_keys, return_counts=True)[1]
+    twinned = int(sizes[sizes > 1].sum())
     if _exceeds_chance(is_twin, twinned, len(training)):
         return is_twin
     repeats = Repeats.of(table)
@@ -124,6 +137,21 @@ def _seen_rows(training: Sample, tested: Table, columns: list[int]) -> Mask:
     given_keys ^= row_keys([tested.values[:, tested.class_index]], len(tested))
     starts_with_training = np.array_equal(np.sort(given_keys[:count]), np.sort(known_keys))
     return np.arange(len(tested)) < count if starts_with_training else nobody
+
+
+def _seen_but_for_rounding(training: Sample, tested: Table, columns: list[int]) -> Mask:
+    """As `_seen_rows`, if one of the files was written with fewer digits."""
+    table, nobody = training.table, np.zeros(len(tested), bool)
+    slack = [0.0] * len(columns)
+    for place, index in enumerate(columns):
+        if table.attributes[index].kind is Kind.NUMERIC:
+            slack[place] = _rounding(table.values[:, index], tested.values[:, index])
+    if not any(slack):
+        return nobody
+    known = [training.column(index) for index in columns]
+    given = [_column_as_trained(table, tested, index) for index in columns]
+    is_near, twinned = _near_twins(known, given, slack)
+    return is_near if _exceeds_chance(is_near, twinned, len(training)) else nobody
 
 
 def _exceeds_chance(is_twin: Mask, twinned: int, training_rows: int) -> bool:

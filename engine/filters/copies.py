@@ -7,6 +7,7 @@ import numpy as np
 
 from fitbench.engine.core.arrays import Floats, Ints
 from fitbench.engine.core.cache import shared_work
+from fitbench.engine.data.cells import Matrix, SparseCells
 from fitbench.engine.data.files.roles import counts_rows, looks_like_id
 from fitbench.engine.data.table import Table
 
@@ -22,6 +23,15 @@ def row_keys(columns: Iterable[Floats], rows: int) -> np.ndarray:
         keys ^= (np.fmin(column, np.inf) + 0.0).view(np.uint64)  # adding 0 turns −0 into 0
         keys *= np.uint64(0x9E3779B97F4A7C15)
         keys ^= keys >> np.uint64(32)
+    return keys
+
+
+def sparse_row_keys(cells: Matrix) -> np.ndarray:
+    """A hash of each row of a sparse array, in which only the cells that are held cost time."""
+    held = cells.tocoo()
+    keys = np.zeros(cells.shape[0], np.uint64)
+    of_cells = row_keys([held.data, held.col.astype(float), held.data], len(held.data))
+    np.add.at(keys, held.row, of_cells)
     return keys
 
 
@@ -45,6 +55,10 @@ def content_columns(table: Table) -> list[int]:
 
 def first_twins(table: Table, columns: Sequence[int]) -> Ints:
     """For each row, the first that has the same values in these columns: often, itself."""
+    if isinstance(table.values, SparseCells):
+        keys = sparse_row_keys(table.values.by_column[list(columns)].T)
+        _, firsts, alike = np.unique(keys, return_index=True, return_inverse=True)
+        return firsts[alike]
     cells = [table.values[:, index] for index in columns]
     twins = np.arange(len(table))
     if not _count_repeats(row_keys(cells[:_LEADING_COLUMNS], len(table))):
@@ -103,8 +117,18 @@ class Repeats:
 
 def _repeats_by_chance(table: Table, rows: Ints, columns: Sequence[int]) -> int:
     random = np.random.default_rng(0)
+    if isinstance(table.values, SparseCells):
+        held = table.values.by_row[rows][:, list(columns)].tocoo()
+        return _count_repeats(sparse_row_keys(_dealt_out(held, random)))
     shuffled = (table.values[:, index][random.permutation(rows)] for index in columns)
     return _count_repeats(row_keys(shuffled, len(rows)))
+
+
+def _dealt_out(held: Matrix, random: np.random.Generator) -> Matrix:
+    """A COO array with each column turned by its own number of rows, after one shuffle of all."""
+    rows, columns = held.shape
+    turned = random.permutation(rows)[held.row] + random.integers(rows, size=columns)[held.col]
+    return type(held)((held.data, (turned % rows, held.col)), shape=held.shape)
 
 
 def with_copies_together(table: Table) -> Table:

@@ -10,6 +10,7 @@ from fitbench.engine.data.table import Table
 from fitbench.engine.filters.base import FittedFilter, with_use
 from fitbench.engine.filters.giveaways import filled_afterwards
 from fitbench.engine.filters.identifiers import distinct_count, find_identifiers
+from fitbench.engine.filters.words import free_text
 
 
 @stored("roles")
@@ -67,7 +68,8 @@ def without_leaks(table: Table, may_group: bool, in_use: Mapping[str, bool]) -> 
         and not (is_declared and index in inputs)
     ]
     late = filled_afterwards(table, [index for index in undecided if index in inputs])
-    found = find_identifiers(table, [index for index in undecided if index not in late])
+    no_ids = {*late, *free_text(table)}
+    found = find_identifiers(table, [index for index in undecided if index not in no_ids])
     for index in late:
         table = _left_out(table, index, "is filled in for some classes only, which gives them away")
     for index in found.unnamed:

@@ -92,7 +92,7 @@ def test_the_verdict_in_words(measure):
     ("test", "reason"),
     [
         (methods.PercentageSplit(), "single split"),
-        (methods.SuppliedFile(path=dataset("weather.nominal")), "single split"),
+        (methods.SuppliedFile(path=dataset("weather.nominal")), "training set"),
         (methods.OnTraining(), "training set"),
         (methods.LeaveOneOut(), "leave-one-out"),
         (methods.CrossValidation(folds=14), "leave-one-out"),
