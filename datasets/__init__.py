@@ -16,8 +16,10 @@ SUMMARIES = {
     "heart-statlog": "Heart disease in 270 patients",
     "abalone5": "A rare class: 115 young abalone among 4,177",
     "spirals": "Synthetic: two curved classes in a plane, for HBA",
+    "helpdesk": "Text: which team should answer each of 90 invented messages?",
 }
 
 
 def dataset(name: str) -> Path:
+    """The file of the bundled set with this name."""
     return Path(__file__).with_name(f"{name}.arff")

@@ -130,13 +130,13 @@ def test_wekas_way_keeps_case_and_orders_the_words_class_by_class():
 
 def test_counts_runs_and_tf_idf():
     table = texts(["Big dog, big dog ran", "the big dog sat", "the end is near"], list("pqq"))
-    counted = Words(value="counts", longest=2).fit(table).apply(table)
+    counted = Words(value="counts", longest=2, size=3).fit(table).apply(table)
     by_name = {
         each.name: counted.values[:, at].tolist() for at, each in enumerate(counted.attributes)
     }
     assert by_name["big dog"] == [2, 1, 0] and "ran" not in by_name
     weighted = Words(value="tf-idf").fit(table).apply(table).values[:, 2:]
-    assert np.linalg.norm(weighted, axis=1) == pytest.approx([2**0.5] * 3)
+    assert np.linalg.norm(weighted, axis=1) == pytest.approx([(11 / 3) ** 0.5] * 3)
 
 
 def random_texts(rows=60):

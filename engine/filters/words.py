@@ -172,7 +172,7 @@ class Words(ColumnFilter):
     way: Literal["standard", "weka"] = setting(
         "standard",
         "Way",
-        "Standard takes words of two or more letters or digits that occur in two rows or more. "
+        "Standard takes words of two or more letters or digits. "
         "Weka's way splits at spaces and some punctuation, and keeps everything.",
         choices={"standard": "Standard", "weka": "As in Weka"},
         advanced=True,
@@ -226,7 +226,9 @@ class Words(ColumnFilter):
             if self.way == "weka":
                 frequencies = usage.of_class(counts, label)
             else:
-                frequencies = usage.of_class(usage.presence, label) * (usage.rows_with > 1)
+                frequencies = usage.of_class(usage.presence, label)
+                if np.count_nonzero(frequencies) > self._size:  # or all would tie with the last
+                    frequencies *= usage.rows_with > 1
             commonest = _commonest(frequencies, self._size)
             kept.update(dict.fromkeys(sorted(commonest.tolist(), key=terms.__getitem__)))
         chosen = np.array(list(kept), np.intp)

@@ -1,7 +1,7 @@
 """The migration of a project from format version 1 to 2.
 
 It works on the JSON alone, and spells out what version 1 meant, so later changes to the engine
-cannot alter it. Version 1 kept no models, so a migrated run is fitted again to predict.
+cannot alter it. Version 1 kept no models, so all but plain trees are fitted again to predict.
 """
 
 from contextlib import suppress
@@ -42,6 +42,7 @@ _TAGS = {
     "Rebalanced": "rebalanced",
     "Feedback": "asmo-feedback",
 }
+_LEARNING = "fill", "normalise", "standardise", "discretise", "top"  # these filters ran last
 _MEASURE_IDS = {
     "Accuracy (%)": "accuracy",
     "ROC area": "roc_area",
@@ -104,9 +105,19 @@ class _Project:
     def migrate_run(self, fields: Json) -> None:
         recipe = fields["recipe"]["recipe"]
         fields["positive"] = self._positive(fields["table"], recipe)
+        fields["model"] = self._model(fields["description"], recipe)
         _migrate_recipe(recipe)
         studies = fields["studies"]["dict"]
         fields["studies"] = {"dict": dict(self._study(*each) for each in studies.items())}
+
+    def _model(self, description: Json, recipe: Json) -> Json | None:
+        """A tree that sees the prepared rows and decides alone is its own model."""
+        (block,) = self._fields(description)["blocks"]
+        is_filtered = any(each["kind"] in _LEARNING for each in recipe["preparation"]["filters"])
+        is_tree = self._objects[block["object"]]["type"] == "tree"
+        if is_tree and not is_filtered and not _decides_by_cost(recipe):
+            return self._new("tree-model", tree=block)
+        return None
 
     def _study(self, key: str, findings: Json) -> tuple[str, Json]:
         match key:
@@ -127,8 +138,7 @@ class _Project:
             return labels.index(chosen) if chosen in labels else folded.index(chosen.casefold())
         if "1" in labels and not {"0", "-1"} & set(labels):
             # Naming it keeps the recipe's meaning; but a sampler would then raise it, rare or not.
-            decides_by_cost = recipe["hba"] or (recipe["costs"] or {}).get("aware")
-            if decides_by_cost or not recipe["sampler"]:
+            if _decides_by_cost(recipe) or not recipe["sampler"]:
                 preparation["positive"] = "1"
         for word in "1", "yes", "true", "positive":
             if word in folded:
@@ -146,6 +156,10 @@ class _Project:
         return {"object": len(self._objects) - 1}
 
 
+def _decides_by_cost(recipe: Json) -> bool:
+    return bool(recipe["hba"] or (recipe["costs"] or {}).get("aware"))
+
+
 def _migrate_trace(fields: Json) -> None:
     fields["offers_of"] = fields.pop("contest_of")
 
@@ -159,8 +173,7 @@ def _migrate_recipe(recipe: Json) -> None:
     """Make the recipe say what was really done."""
     recipe["preparation"]["finds_leaks"] = False  # its source table holds the roles that it had
     filters = recipe["preparation"]["filters"]
-    learning = "fill", "normalise", "standardise", "discretise", "top"
-    filters.sort(key=lambda each: each["kind"] in learning)
+    filters.sort(key=lambda each: each["kind"] in _LEARNING)
     learner, choosing = recipe["learner"], recipe["choosing"]
     _drop_ignored_settings(learner)
     tunable = _TUNABLE[learner["kind"]]
