@@ -1,4 +1,4 @@
-"""The cache of compiled kernels is rebuilt if it is damaged, and done without if it cannot be kept."""
+"""A damaged cache of kernels is rebuilt, and one that cannot be kept is done without."""
 
 import sys
 from importlib import import_module

@@ -20,6 +20,7 @@ class Grid(Block):
     rows: Sequence[Sequence[str]]
 
     def delimited(self, separator: str = ",") -> str:
+        """As CSV or, with a tab, for the clipboard."""
         return delimited([self.header, *self.rows], separator)
 
     def as_text(self, most_lines: int | None = None) -> str:
@@ -33,6 +34,7 @@ class Grid(Block):
 
 
 def delimited(rows: Iterable[Sequence[str]], separator: str = ",") -> str:
+    """Rows of cells as CSV, with none that a spreadsheet would run."""
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows(map(inert, row) for row in rows)
     return text.getvalue()

@@ -19,12 +19,14 @@ class Sample:
 
     @classmethod
     def of(cls, table: Table) -> "Sample":
+        """All the table's rows."""
         return cls(table, np.arange(len(table)))
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def take(self, positions: Ints | Mask) -> "Sample":
+        """Some of these rows, by their positions here."""
         return Sample(self.table, self.rows[positions])
 
     def labelled(self) -> "Sample":
@@ -41,6 +43,7 @@ class Sample:
 
     @cached_property
     def attributes(self) -> tuple[Attribute, ...]:
+        """The inputs: those that a learner may look at."""
         return tuple(self.table.attributes[index] for index in self.table.inputs)
 
     @cached_property
@@ -64,14 +67,17 @@ class Sample:
 
     @cached_property
     def classes(self) -> Ints:
+        """Each row's class, or NO_CLASS."""
         return self.table.classes.take(self.rows)
 
     @cached_property
     def weights(self) -> Floats:
+        """Each row's weight."""
         return self.table.weights.take(self.rows)
 
     @cached_property
     def class_weights(self) -> Floats:
+        """The total weight of each declared class."""
         rows = self.labelled()
         return np.bincount(rows.classes, rows.weights, len(self.labels)).astype(float)
 

@@ -1,49 +1,25 @@
 """The table that every reader makes and everything else uses."""
 
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from fitbench.engine.core.arrays import Floats, Ints, Mask
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.stored import stored
+from fitbench.engine.data.attribute import Attribute, Kind
 from fitbench.engine.data.cells import Cells, SparseCells, take_rows
+from fitbench.engine.data.frames import from_series, to_series
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from numpy.typing import ArrayLike
+
+__all__ = ["NO_CLASS", "Attribute", "Kind", "Reading", "Table"]
 
 NO_CLASS = -1
-
-
-class Kind(StrEnum):
-    NUMERIC = "numeric"
-    NOMINAL = "nominal"
-    DATE = "date"
-    TEXT = "text"
-
-
-@stored("attribute")
-@dataclass(frozen=True)
-class Attribute:
-    name: str
-    kind: Kind = Kind.NUMERIC
-    labels: tuple[str, ...] = ()  # of a nominal attribute; the distinct strings of a text one
-    in_use: bool = True  # False keeps it for display only
-    word_of: str = ""  # the text column, for a word feature; learners leave its scale alone
-
-    @property
-    def is_nominal(self) -> bool:
-        return self.kind is Kind.NOMINAL
-
-    def text(self, value: float) -> str:
-        """One cell as users read it."""
-        if np.isnan(value):
-            return "?"
-        if self.kind is Kind.NUMERIC:
-            return repr(float(value)).removesuffix(".0")
-        if self.kind is Kind.DATE:
-            moment = str(np.datetime64(round(value), "ms")).replace("T", " ")
-            return moment.removesuffix(".000").removesuffix(" 00:00:00")
-        return self.labels[int(value)]
 
 
 @stored("reading")
@@ -85,11 +61,52 @@ class Table:
     kinship: Ints | None = None  # rows that share a number stay together; it overrules the groups
     partners: Ints | None = None  # the number of a synthetic row's second parent; else its own
 
+    @classmethod
+    def from_frame(
+        cls,
+        frame: "pd.DataFrame",
+        class_name: str | None = None,
+        weights: "ArrayLike | None" = None,
+        name: str = "data frame",
+    ) -> "Table":
+        """From a pandas data frame. The class is the named column, or else the last.
+
+        Categories, strings and booleans become labels; dates stay dates; NaN, NaT and None are
+        missing. Strings that hardly repeat are text.
+        """
+        names = [str(each) for each in frame.columns]
+        if not names or len(set(names)) < len(names):
+            raise InputError("The data frame needs columns, each with a name of its own.")
+        if class_name is not None and class_name not in names:
+            raise InputError(f"The data frame has no column “{class_name}”.")
+        class_index = len(names) - 1 if class_name is None else names.index(class_name)
+        attributes, values = [], np.empty(frame.shape, order="F")
+        for index, own in enumerate(names):
+            kind, labels, values[:, index] = from_series(frame.iloc[:, index], index == class_index)
+            attributes.append(Attribute(own, kind, labels, kind is not Kind.TEXT))
+        row_weights = np.ones(len(frame)) if weights is None else np.array(weights, float)
+        if (
+            row_weights.shape != (len(frame),)
+            or not (np.isfinite(row_weights) & (row_weights >= 0)).all()
+        ):
+            raise InputError("Each row needs one weight, of 0 or more.")
+        return cls(name, tuple(attributes), values, row_weights, class_index)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """As a pandas data frame, with categories for labels. It has no row weights."""
+        import pandas as pd
+
+        columns = enumerate(self.attributes)
+        return pd.DataFrame(
+            {each.name: to_series(each, self.values[:, at]) for at, each in columns}
+        )
+
     def __len__(self) -> int:
         return len(self.weights)
 
     @property
     def class_attribute(self) -> Attribute:
+        """The attribute to predict."""
         return self.attributes[self.class_index]
 
     @property
@@ -104,6 +121,7 @@ class Table:
 
     @cached_property
     def all_rows_labelled(self) -> bool:
+        """Whether every row has a class and some weight."""
         return bool((self.classes != NO_CLASS).all() and self.weights.all())
 
     @cached_property
@@ -157,6 +175,7 @@ class Table:
                 raise ValueError("a cell holds an undeclared label")
 
     def index_of(self, name: str) -> int:
+        """The place of the attribute with this name, or a message that lists the names."""
         if name not in self._places:
             names = list(self._places)
             shown = ", ".join(names[:30]) + (", …" if len(names) > 30 else "")

@@ -26,17 +26,21 @@ STEPS_PER_ROW = 1_000  # ends a fit that a huge C would keep going for hours
 @stored("svm-kernel")
 @dataclass(frozen=True)
 class Kernel:
+    """The SVM's measure of how alike two encoded rows are."""
+
     shape: Shape
     gamma: float
     degree: int
 
     def check(self, rows: Matrix) -> None:
+        """Refuse rows on which a polynomial kernel would overflow."""
         if self.shape == "polynomial":
             largest = (self.gamma * (rows**2).sum(axis=1).max() + 1) ** self.degree
             if largest > LARGEST_KERNEL_VALUE:
                 raise InputError("The polynomial kernel overflows. Lower its degree or its gamma.")
 
     def between(self, rows: Matrix, others: Matrix) -> Floats:
+        """The kernel's value for every pair of a row and another."""
         from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
         values = safe_sparse_dot(rows * self.gamma, others.T, dense_output=True)
@@ -54,14 +58,18 @@ class Kernel:
 @stored("hyperplanes")
 @dataclass(frozen=True)
 class Hyperplanes:
+    """A linear machine, as one weight for each column and pair of classes."""
+
     weights: Floats  # encoded columns × pairs
     intercepts: Floats
 
     @property
     def size(self) -> int:
+        """How many numbers it works out for one row."""
         return len(self.intercepts)
 
     def margins(self, rows: Matrix) -> Floats:
+        """Rows × pairs of classes."""
         return rows @ self.weights + self.intercepts
 
     @classmethod
@@ -83,6 +91,8 @@ class Hyperplanes:
 @stored("support-vectors")
 @dataclass(frozen=True)
 class SupportVectors:
+    """A machine as the training rows that its boundaries rest on."""
+
     kernel: Kernel
     vectors: Matrix  # sorted by class
     counts: Ints  # for each class
@@ -91,9 +101,11 @@ class SupportVectors:
 
     @property
     def size(self) -> int:
+        """How many numbers it works out for one row."""
         return len(self.coefficients) + 2 * len(self.intercepts)
 
     def margins(self, rows: Matrix) -> Floats:
+        """Rows × pairs of classes."""
         return self._by_pair(self.kernel.between(rows, self.vectors)) + self.intercepts
 
     def planes(self) -> Hyperplanes:
@@ -108,6 +120,7 @@ class SupportVectors:
 
     @classmethod
     def fit(cls, rows: Matrix, training: Training, c: float, kernel: Kernel) -> "SupportVectors":
+        """By libsvm, with the hinge loss."""
         from sklearn import config_context
         from sklearn.svm import SVC
 

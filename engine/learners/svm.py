@@ -30,6 +30,8 @@ VERY_SLOW = 3e10  # rows² × columns at which one fit takes in the order of ten
 @stored("svm")
 @dataclass(frozen=True)
 class SvmModel(Fitted):
+    """Each pair of classes has a margin, and the class that wins all its duels is answered."""
+
     encoder: Encoder
     labels: tuple[str, ...]
     machine: Hyperplanes | SupportVectors
@@ -70,6 +72,8 @@ class SvmModel(Fitted):
 
 
 class Svm(EncodedLearner):
+    """One-against-one support vector machines, by libsvm or liblinear."""
+
     title = "Support vector machine"
     weka_name = "SMO"
     own_tags = Tags(sparse=True)

@@ -136,10 +136,10 @@ class _Project:
         chosen, folded = preparation["positive"], [label.casefold() for label in labels]
         if chosen is not None:
             return labels.index(chosen) if chosen in labels else folded.index(chosen.casefold())
-        if "1" in labels and not {"0", "-1"} & set(labels):
-            # Naming it keeps the recipe's meaning; but a sampler would then raise it, rare or not.
-            if _decides_by_cost(recipe) or not recipe["sampler"]:
-                preparation["positive"] = "1"
+        # Naming it keeps the recipe's meaning; but a sampler would then raise it, rare or not.
+        can_name = _decides_by_cost(recipe) or not recipe["sampler"]
+        if can_name and "1" in labels and not {"0", "-1"} & set(labels):
+            preparation["positive"] = "1"
         for word in "1", "yes", "true", "positive":
             if word in folded:
                 return folded.index(word)

@@ -30,10 +30,12 @@ class Column:
     labels: Sequence[str] = ()  # what the values stand for, if they are to sort as words
 
     def text(self, line: int) -> str:
+        """One line's cell."""
         position = self.positions[line]
         return "" if position == ABSENT else self.spell(self.values[position])
 
     def exported(self, lines: Ints) -> list[str]:
+        """These lines' cells, made safe for a spreadsheet."""
         positions = self.positions[lines]
         distinct, codes = np.unique(self.values[positions], return_inverse=True)
         texts = [*(inert(self.spell(value)) for value in distinct.tolist()), ""]
@@ -55,6 +57,8 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Listing:
+    """A long table, in some order of its lines."""
+
     title: str
     columns: Sequence[Column]
     lines: Ints  # those shown, in order
@@ -64,6 +68,7 @@ class Listing:
 
     @property
     def header(self) -> list[str]:
+        """The columns' titles."""
         return [column.title for column in self.columns]
 
     def sorted_by(self, column: int, descending: bool) -> "Listing":
@@ -72,6 +77,8 @@ class Listing:
         return replace(self, lines=self.lines[np.argsort(-key if descending else key, stable=True)])
 
     def grid(self) -> Grid:
+        """As a grid that spells its cells when they are read."""
+
         def cell(line: int, column: int) -> str:
             return self.columns[column].text(self.lines[line])
 
@@ -79,6 +86,7 @@ class Listing:
         return Grid(self.title, self.header, rows)
 
     def write(self, file: TextIO, separator: str = ",", progress: Progress = silent) -> None:
+        """Write it as CSV, a block of lines at a time."""
         writer = csv.writer(file, delimiter=separator)
         writer.writerow(map(inert, self.header))
         block = 1 + _BLOCK_CELLS // len(self.columns)
@@ -88,6 +96,7 @@ class Listing:
             writer.writerows(zip(*(each.exported(lines) for each in self.columns), strict=True))
 
     def save(self, path: Path, progress: Progress = silent) -> None:
+        """Save it as a CSV file."""
         with atomic(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
             self.write(file, progress=progress)
 

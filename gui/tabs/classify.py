@@ -13,6 +13,8 @@ from fitbench.gui.widgets.basic import column, row, split
 
 
 class ClassifyTab(QWidget):
+    """The recipe beside the selected run's headline, model and report."""
+
     def __init__(self, state: State) -> None:
         super().__init__()
         self.setLayout(row(RecipeView(state), (_Outcome(state), 1)))

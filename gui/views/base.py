@@ -22,9 +22,11 @@ class View(QWidget):
             signal.connect(self.invalidate)
 
     def refresh(self) -> None:
+        """Redraw from the state."""
         raise NotImplementedError
 
     def invalidate(self) -> None:
+        """Redraw now if in sight, or else when next shown."""
         self._stale = not self.isVisible()
         if not self._stale:
             self.refresh()
@@ -50,6 +52,7 @@ class RunView(View):
         self._pages.addWidget(self.body)
 
     def show_run(self, result: Result) -> None:
+        """Fill `body` for this run."""
         raise NotImplementedError
 
     def refresh(self) -> None:

@@ -19,6 +19,7 @@ MOST_MODEL_LINES = 2_000  # on the screen; Copy and Export give them all
 
 
 def export_report(parent: QWidget, state: State, results: Sequence[Result]) -> None:
+    """Ask for a file, and save the runs' reports in the format that its name ends with."""
     name = f"{results[0].table.name} report"
     if path := ask_to_save(
         parent, "Export report", name, {".txt": "Text", ".csv": "CSV", ".html": "Web page"}
@@ -31,6 +32,8 @@ def export_report(parent: QWidget, state: State, results: Sequence[Result]) -> N
 
 
 class ReportView(View):
+    """The report in Weka's layout, scrolled to the scores."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state, state.selection_changed)
         self.text = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)

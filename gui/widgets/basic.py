@@ -37,6 +37,7 @@ def menu_text(text: str) -> str:
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """A label of plain text, styled by its role in the theme."""
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setProperty("role", role)
     return made
@@ -64,6 +65,7 @@ class ElidedLabel(QLabel):
 
 
 def button(text: str, action: Callable[[], object], help: str = "", role: str = "") -> QPushButton:
+    """A push button that calls `act`."""
     made = QPushButton(menu_text(text))
     made.setToolTip(tooltip(help))
     made.setProperty("role", role)
@@ -89,6 +91,7 @@ class Choice(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
 
     def offer(self, texts: Sequence[str], current: int) -> None:
+        """Replace the entries, and show one of them."""
         self.clear()
         self.addItems(texts)
         self.setCurrentIndex(current)
@@ -114,14 +117,17 @@ class Slider(QSlider):
 
     @property
     def share(self) -> float:
+        """The handle's place, from 0 to 1."""
         return self.value() / self.maximum()
 
     def place(self, share: float) -> None:
+        """Move the handle, without telling anyone."""
         with QSignalBlocker(self):
             self.setValue(round(share * self.maximum()))
 
 
 def check_box(text: str, action: Callable[[], object], help: str = "") -> QCheckBox:
+    """A check box that calls `act` when it changes."""
     made = QCheckBox(text)
     made.setToolTip(tooltip(help))
     made.clicked.connect(lambda: action())
@@ -129,6 +135,7 @@ def check_box(text: str, action: Callable[[], object], help: str = "") -> QCheck
 
 
 def tabbed(pages: dict[str, QWidget]) -> QTabWidget:
+    """The pages as small tabs, by their titles."""
     made = QTabWidget()
     made.setObjectName("views")
     for title, page in pages.items():
@@ -154,14 +161,17 @@ def _box(
 
 
 def row(*parts: Part, gap: int = 8, margin: int = 0) -> QBoxLayout:
+    """The items side by side."""
     return _box(QBoxLayout.Direction.LeftToRight, parts, gap, margin)
 
 
 def column(*parts: Part, gap: int = 8, margin: int = 0) -> QBoxLayout:
+    """The items one above another."""
     return _box(QBoxLayout.Direction.TopToBottom, parts, gap, margin)
 
 
 def panel(layout: QLayout, role: str = "") -> QFrame:
+    """A widget that holds a layout, styled by its role in the theme."""
     made = QFrame()
     made.setProperty("role", role)
     made.setLayout(layout)
@@ -169,6 +179,7 @@ def panel(layout: QLayout, role: str = "") -> QFrame:
 
 
 def scrolling(layout: QLayout) -> QScrollArea:
+    """A layout that scrolls when it is taller than its place."""
     page = panel(layout)
     page.setObjectName("page")
     area = QScrollArea(widgetResizable=True)
@@ -212,6 +223,7 @@ class Notice(QFrame):
         self.hide()
 
     def say(self, text: object, *offers: tuple[str, Callable[[], object]]) -> None:
+        """Show a message with a link for each offer; or hide, if it is empty."""
         for old in self.findChildren(QPushButton):
             old.hide()
             old.deleteLater()

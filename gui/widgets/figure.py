@@ -18,6 +18,8 @@ _LONGEST_SIDE = 8000  # pixels
 
 
 def figure_tools(view: QGraphicsView) -> tuple[QToolButton, QToolButton]:
+    """The Copy and Export links of a plot or picture."""
+
     def export() -> None:
         if path := ask_to_save(view, "Export picture", view.accessibleName(), _KINDS):
             save_figure(view, path)
@@ -32,6 +34,7 @@ def figure_tools(view: QGraphicsView) -> tuple[QToolButton, QToolButton]:
 
 
 def save_figure(view: QGraphicsView, path: Path) -> None:
+    """Save it in the format that the path ends with."""
     size = view.sceneRect().size()
     with atomic(path) as draft:
         match path.suffix.lower():

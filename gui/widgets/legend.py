@@ -11,10 +11,13 @@ _MOST_ENTRIES, _LINE, _WIDEST_NAME = 30, 18, 220
 
 
 def class_legend(labels: Sequence[str]) -> list[tuple[str, QColor]]:
+    """Each class's name with its colour."""
     return [(name, class_colour(index)) for index, name in enumerate(labels)]
 
 
 class Legend:
+    """Coloured keys with their names, wrapped into lines."""
+
     def __init__(self, entries: Sequence[tuple[str, QColor]], font: QFont) -> None:
         if (rest := len(entries) - _MOST_ENTRIES) > 0:
             entries = [*entries[:_MOST_ENTRIES], (f"and {rest} more", QColor("transparent"))]
@@ -25,9 +28,11 @@ class Legend:
         ]
 
     def height(self, width: float) -> float:
+        """The room that it needs at this width."""
         return max((place.bottom() for place in self._places(width)), default=0)
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
+        """Draw it within the area."""
         painter.setFont(self._font)
         painter.setPen(colour("muted"))
         for (name, key), place in zip(self._entries, self._places(area.width()), strict=True):
