@@ -37,18 +37,25 @@ def _jvm() -> "subprocess.Popen[str]":
     return subprocess.Popen([*command, source], stdin=pipe, stdout=pipe, stderr=nowhere, text=True)
 
 
-def weka(path: Path, *classifier: str, budget: float = 4) -> tuple[float, float]:
-    """The best seconds and the percent correct of ten folds and the final model; or of loading."""
+def weka(
+    path: Path, *classifier: str, budget: float = 4, processor_time: bool = False
+) -> tuple[float, float]:
+    """The best seconds and the percent correct of ten folds and the final model; or of loading.
+
+    Processor time leaves out Java's other threads, and whatever else the machine is doing.
+    """
     process, answers = _jvm(), list[tuple[float, float]]()
     assert process.stdin and process.stdout
     while len(answers) < 30 and sum(seconds for seconds, _ in answers) < budget:
         print(path, *classifier, sep="\t", file=process.stdin, flush=True)
-        _, seconds, correct = next(line for line in process.stdout if "timed" in line).split()
-        answers.append((float(seconds), float(correct)))
+        answer = next(line for line in process.stdout if "timed" in line)
+        elapsed, correct, used = map(float, answer.split()[1:])
+        answers.append((used if processor_time else elapsed, correct))
     return min(answers)
 
 
 def best_seconds(work: Callable[[], Any], budget: float = 2) -> float:
+    """The shortest of as many runs as fit in `budget` seconds."""
     times: list[float] = []
     while len(times) < 30 and sum(times) < budget:
         started = time.perf_counter()
@@ -72,6 +79,7 @@ def generated(rows: int, attributes: int, classes: int = 2, seed: int = 0) -> Ta
 
 
 def print_row(*cells: object) -> None:
+    """One line of a Markdown table."""
     print(
         "|",
         " | ".join(f"{x:.3g}" if isinstance(x, float) else str(x) for x in cells),
@@ -81,6 +89,7 @@ def print_row(*cells: object) -> None:
 
 
 def print_header(*titles: str) -> None:
+    """The head of a Markdown table."""
     print()
     print_row(*titles)
     print_row(*["---"] * len(titles))

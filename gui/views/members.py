@@ -38,7 +38,7 @@ class MembersView(View):
         self._pages = QStackedWidget()
         self._pages.addWidget(self._text)
         self._pages.addWidget(self._pane.canvas)
-        body = column((split((self._table, 2), (self._pages, 3)), 1), self._caption, gap=4)
+        body = column((split((self._table, 1), (self._pages, 2)), 1), self._caption, gap=4)
         self._card = Card("Members", body, self._tree_tools)
         self.setLayout(column(self._card))
 
@@ -58,7 +58,7 @@ class MembersView(View):
         if members is None or not index.isValid():
             return
         tree = members.descriptions[place].find(Tree)
-        self._card.title.setText(f"{members.title}: {members.heading(place).lower()}")
+        self._card.title.setText(members.heading(place))
         self._tree_tools.setVisible(tree is not None)
         self._pages.setCurrentWidget(self._pane.canvas if tree else self._text)
         if tree:

@@ -31,6 +31,8 @@ Offer = Callable[[str], Sequence[str]]
 
 @dataclass(frozen=True)
 class Editor:
+    """A widget, and how to put a value in it."""
+
     widget: QWidget
     show: Callable[[Any], None]
 
@@ -38,6 +40,7 @@ class Editor:
 def editor_for(
     kind: type[Settings], key: str, commit: Commit, offer: Offer | None = None
 ) -> Editor:
+    """The editor that suits a setting's type. It calls `commit` with each value that is entered."""
     display, field = kind.displays()[key], kind.model_fields[key]
     if display.among and offer:
         pick = _several if get_origin(field.annotation) is tuple else _one
@@ -123,7 +126,10 @@ def _number(
     box.setSpecialValueText(display.unset if optional else "")
 
     def edited(value: float) -> None:
-        commit(None if optional and value == box.minimum() else round(value) if whole else value)
+        if optional and value == box.minimum():
+            commit(None)
+        else:
+            commit(round(value) if whole else value)
 
     box.valueChanged.connect(edited)
     return Editor(box, lambda value: box.setValue(box.minimum() if value is None else value))
@@ -144,7 +150,8 @@ def _file(display: Display, commit: Commit) -> Editor:
     box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def choose() -> None:
-        if path := ask_to_open(box, display.label):
+        path = ask_to_open(box, display.label)
+        if path:
             commit(path)
 
     box.clicked.connect(choose)
@@ -166,7 +173,8 @@ def _one(display: Display, names: Callable[[], Sequence[str]], commit: Commit) -
     shown: list[str] = []
 
     def show(value: str | None) -> None:
-        if shown != (texts := [*filter(None, [display.unset]), *names()]):
+        texts = [display.unset, *names()] if display.unset else list(names())
+        if shown != texts:
             shown[:] = texts
             box.offer(texts, 0)
         if box.currentText() != (value or display.unset):

@@ -42,7 +42,8 @@ class Members(Block):
 
     def heading(self, member: int) -> str:
         """What the member at this place, from 0, is called."""
-        return f"{self.table.header[0]} {self.table.rows[member][0]}"
+        name = self.table.rows[member][0]
+        return f"{self.table.header[0]} {name}" if name.isdecimal() else name
 
     def text_of(self, member: int, most_lines: int | None = None) -> str:
         """The description of the member at this place."""

@@ -17,7 +17,7 @@ _SIZES = 1, 2, 3, 5, 7, 10, 15, 20, 30, 50
 def seed_setting() -> Any:
     """Declare the `seed` of a learner that draws rows."""
     help = "Which rows are drawn, and what members with random choices of their own choose."
-    limits: dict[str, Any] = {"ge": -(2**31), "le": 2**31 - 1}
+    limits: dict[str, Any] = {"ge": 0, "le": 2**31 - 1}
     return setting(None, "Seed of draws", help, unset="the run's", advanced=True, **limits)
 
 

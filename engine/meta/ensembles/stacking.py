@@ -29,7 +29,7 @@ def _as_rows(opinions: Floats, names: Sequence[str], sample: Sample) -> Sample:
     """What the combiner sees: the opinions, with these rows' classes, weights and families."""
     table = sample.table
     inputs = [
-        Attribute(f"{number} {name}: {label}")
+        Attribute(f"{name} ({number}): {label}")
         for number, name in enumerate(names, 1)
         for label in sample.labels
     ]
@@ -60,7 +60,7 @@ class StackedModel(Model):
             f"seen, in {self.folds} inner folds. The members were then fitted on all the rows."
         )
         columns = {
-            "Member": (*numbers_to(len(self.members)), "combiner"),
+            "Member": (*numbers_to(len(self.members)), "Combiner"),
             "Learner": (*self.names, self.combiner_name),
         }
         return Description((Members.of(caption, (*self.members, self.combiner), columns),))

@@ -39,6 +39,8 @@ class _CostModel(GridModel):
 
 
 class CostTableDialog(Dialog):
+    """A cost for each true class and each answer."""
+
     def __init__(
         self, parent: QWidget, labels: tuple[str, ...], matrix: Floats, allows_no_answer: bool
     ) -> None:

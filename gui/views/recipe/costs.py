@@ -20,6 +20,8 @@ _OFF, _OWN, _TABLE = 0, len(PRESETS) + 1, len(PRESETS) + 2
 
 
 class CostsView(View):
+    """The costs of mistakes in the recipe, and whether they change the decisions."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state, state.recipe_changed)
         self._choice = Choice("Costs")

@@ -12,6 +12,8 @@ from fitbench.gui.widgets.forms import ChoiceForm
 
 
 class ImbalanceForm(View):
+    """The choice of a sampler, with its settings."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state, state.recipe_changed)
         self._form = ChoiceForm("Imbalance", list(SAMPLERS.values()), off="Off")

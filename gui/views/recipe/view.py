@@ -4,17 +4,20 @@ from functools import partial
 from typing import get_args
 
 from fitbench.engine.checks.findings import class_finding
+from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.classes import class_problem
 from fitbench.engine.data.evaluation_methods import AnyMethod
 from fitbench.engine.data.sample import Sample
+from fitbench.engine.data.table import Table
 from fitbench.engine.learners.base import Learner
-from fitbench.engine.meta.catalogue import LEARNERS
+from fitbench.engine.recipe import Recipe
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
 from fitbench.gui.views.data.checks import mend
 from fitbench.gui.views.recipe.costs import CostsView
 from fitbench.gui.views.recipe.hba import HbaForm
 from fitbench.gui.views.recipe.imbalance import ImbalanceForm
+from fitbench.gui.views.recipe.learner_form import LearnerForm
 from fitbench.gui.views.recipe.roles import GroupChoice
 from fitbench.gui.views.recipe.search import SearchForm
 from fitbench.gui.widgets.basic import STRETCH, Notice, button, column, label, panel, scrolling
@@ -22,26 +25,28 @@ from fitbench.gui.widgets.forms import ChoiceForm, SettingsForm
 
 
 class RecipeView(View):
+    """The column of settings in Classify. What would stop a run is said above Start."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state, state.recipe_changed)
         self._parts = {
-            "learner": ChoiceForm("Learner", list(LEARNERS.values())),
+            "learner": LearnerForm("Learner"),
             "test": ChoiceForm("Test by", get_args(AnyMethod)),
         }
         for key, form in self._parts.items():
             form.edited.connect(partial(self._edit, key))
         self._general = SettingsForm(state.recipe)
         self._general.edited.connect(lambda recipe: state.edit_recipe(**dict(recipe)))
-        self._problem = Notice(narrow=True)
-        self._start = button("Start", self._begin, "Train and test (Ctrl+Enter)", "primary")
-
+        self._problem, self._refusal = Notice(narrow=True), Notice(narrow=True)
         self._caution = Notice("note", narrow=True)
+        self._start = button("Start", self._begin, "Train and test (Ctrl+Enter)", "primary")
 
         test = column(self._parts["test"], GroupChoice(state), self._general, gap=5)
         wrappers = (form(state) for form in (SearchForm, ImbalanceForm, CostsView, HbaForm))
         forms = column(self._parts["learner"], *wrappers, test, STRETCH, gap=12, margin=10)
-        self._fits = label("", "muted")
-        footer = column(self._caution, self._problem, self._fits, self._start, gap=6, margin=10)
+        self._fits = label("", "muted", wrap=True)
+        notices = self._caution, self._refusal, self._problem
+        footer = column(*notices, self._fits, self._start, gap=6, margin=10)
         self.setLayout(column(panel(column((scrolling(forms), 1), footer, gap=0), "card")))
         self.setFixedWidth(296)
 
@@ -50,24 +55,41 @@ class RecipeView(View):
         for key, form in self._parts.items():
             form.show_settings(getattr(recipe, key))
         self._general.show_settings(recipe)
-        problem = class_problem(table) if table is not None else ""
-        finding = (
-            class_finding(table, recipe.preparation) if table is not None and problem else None
-        )
+        for widget in self._problem, self._caution, self._fits:
+            widget.hide()
+        self.state.tasks.forget(self)
+        if table is None:
+            self._show_refusal("")
+        elif class_problem(table):
+            self._show_class_problem(table)
+        else:
+            self._show_outlook(table)
+            work = partial(_refusal_of, recipe, table)
+            self.state.tasks.compute(self, work, self._show_refusal, self._show_refusal)
+
+    def _show_class_problem(self, table: Table) -> None:
+        finding = class_finding(table, self.state.recipe.preparation)
         offers = [(finding.remedy, partial(mend, self.state, finding))] if finding else []
-        self._problem.say(problem, *offers)
-        each = recipe.fits(table) if table is not None and not problem else 1
-        self._fits.setVisible(each > 1)
-        if table is not None and each > 1:
-            self._fits.setText(
-                f"This trains the learner about {each * recipe.test.models(table):,} times."
-            )
-        self._start.setEnabled(not problem)
-        caution = None if table is None or problem else recipe.learner.caution(Sample.of(table))
-        self._caution.hide()
+        self._problem.say(class_problem(table), *offers)
+        self._refusal.hide()
+        self._start.setEnabled(False)
+
+    def _show_outlook(self, table: Table) -> None:
+        """How much work the run is, and any reason to think again."""
+        recipe = self.state.recipe
+        each = recipe.fits(table)
+        if each > 1:
+            total = each * recipe.test.models(table)
+            self._fits.setText(f"This trains the learner about {total:,} times.")
+            self._fits.show()
+        caution = recipe.learner.caution(Sample.of(table))
         if caution:
             switch = partial(self._edit, "learner", caution.alternative)
             self._caution.say(caution.message, (f"Use {caution.alternative.name}", switch))
+
+    def _show_refusal(self, refusal: str | InputError) -> None:
+        self._refusal.say(refusal)
+        self._start.setEnabled(not str(refusal))
 
     def _edit(self, key: str, value: object) -> None:
         recipe = self.state.recipe
@@ -78,3 +100,7 @@ class RecipeView(View):
     def _begin(self) -> None:
         self._problem.hide()
         self.state.start(failed=self._problem.say)
+
+
+def _refusal_of(recipe: Recipe, table: Table) -> str:
+    return recipe.assembled().refusal(Sample.of(table))

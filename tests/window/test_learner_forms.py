@@ -1,0 +1,76 @@
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QScrollArea, QTableView, QTreeWidget
+
+from fitbench.engine.learners.tree.learner import DecisionTree
+from fitbench.engine.meta.ensembles.voting import Vote
+from fitbench.gui.views.recipe.view import RecipeView
+
+
+def classify(user, name="iris"):
+    user.click(name)
+    user.go("Classify")
+
+
+def test_members_are_added_edited_removed_run_and_looked_at(user):
+    classify(user)
+    user.choose("Learner", "Vote")
+    user.click("Remove member 3")
+    user.choose("Member 2", "AdaBoost")
+    user.click("Add a member")
+    user.click("Remove member 1")
+    user.type("Confidence", "0.1")
+    user.type("Members", "3")
+    members = {"kind": "adaboost", "size": 3}, {"kind": "tree", "confidence": 0.1}
+    assert user.state.recipe.learner == Vote(members=members)
+    user.click("Start")
+    assert user.cells("Members") == [["1", "AdaBoost (stump)"], ["2", "Tree"]]
+    assert "--- Member 3 ---" in user.find("Member's model").toPlainText()
+    user.find("Members", QTableView).selectRow(1)
+    user.settle()
+    assert user.find("Tree").isVisible()
+
+
+def test_a_deep_form_stays_within_its_column(user):
+    classify(user)
+    learner = "tree"
+    for _ in range(4):
+        learner = {"kind": "vote", "members": [{"kind": "bagging", "base": learner}]}
+    user.state.edit_recipe(learner=learner)
+    user.settle()
+    area = user.window.findChild(RecipeView).findChild(QScrollArea)
+    assert area.widget().width() <= area.viewport().width()
+
+
+def test_changed_settings_are_marked_and_one_click_restores_them(user):
+    def marked():
+        labels = user.window.findChild(RecipeView).findChildren(QLabel)
+        return [each.text() for each in labels if each.styleSheet()]
+
+    classify(user)
+    user.type("Rows per leaf", "5")
+    assert marked() == ["Rows per leaf"]
+    user.click("Defaults")
+    assert (marked(), user.state.recipe.learner) == ([], DecisionTree())
+
+
+def test_the_list_is_grouped_and_finds_wekas_names(user):
+    classify(user)
+    user.qtbot.keyClick(user.find("Learner", QComboBox), "i")
+    popup = QApplication.activePopupWidget()
+    search, found = user.find("Search learners", within=popup), popup.findChild(QTreeWidget)
+    user.qtbot.keyClicks(search, "bk")
+    assert found.currentItem().parent().text(0) == "Neighbours"
+    user.qtbot.keyClick(search, Qt.Key.Key_Return)
+    user.settle()
+    assert user.state.recipe.learner.kind == "knn"
+
+
+def test_a_refusal_within_an_ensemble_disables_start(user, tmp_path):
+    (tmp_path / "signed.csv").write_text("x,y\n" + "-1.5,a\n2.5,b\n-3.5,a\n4.5,b\n" * 5)
+    user.open(tmp_path / "signed.csv")
+    user.go("Classify")
+    user.choose("Learner", "Bagging")
+    user.choose("Member", "Multinomial")
+    assert "negative" in user.text() and not user.find("Start").isEnabled()
+    user.choose("Member", "Naive")
+    assert "negative" not in user.text() and user.find("Start").isEnabled()
