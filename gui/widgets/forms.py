@@ -12,7 +12,6 @@ from fitbench.engine.core.settings import Settings
 from fitbench.gui.widgets.basic import STRETCH, Choice, Notice, column, label, link, row, tooltip
 from fitbench.gui.widgets.editors import Commit, Editor, Offer, editor_for
 
-
 _NAME_WIDTH = 112
 
 

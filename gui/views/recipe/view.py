@@ -64,6 +64,7 @@ class RecipeView(View):
             self._show_class_problem(table)
         else:
             self._show_outlook(table)
+            self._start.setEnabled(self._refusal.isHidden())  # the last answer holds until the next
             work = partial(_refusal_of, recipe, table)
             self.state.tasks.compute(self, work, self._show_refusal, self._show_refusal)
 
