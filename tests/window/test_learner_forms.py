@@ -1,6 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QScrollArea, QTableView, QTreeWidget
 
+from fitbench.engine.learners.majority import Majority
 from fitbench.engine.learners.tree.learner import DecisionTree
 from fitbench.engine.meta.ensembles.voting import Vote
 from fitbench.gui.views.recipe.view import RecipeView
@@ -65,12 +66,11 @@ def test_the_list_is_grouped_and_finds_wekas_names(user):
     assert user.state.recipe.learner.kind == "knn"
 
 
-def test_a_refusal_within_an_ensemble_disables_start(user, tmp_path):
-    (tmp_path / "signed.csv").write_text("x,y\n" + "-1.5,a\n2.5,b\n-3.5,a\n4.5,b\n" * 5)
-    user.open(tmp_path / "signed.csv")
-    user.go("Classify")
+def test_a_refusal_within_an_ensemble_disables_start(user, monkeypatch):
+    monkeypatch.setattr(Majority, "refusal", lambda *_: "Too many petals. Remove some.")
+    classify(user)
     user.choose("Learner", "Bagging")
-    user.choose("Member", "Multinomial")
-    assert "negative" in user.text() and not user.find("Start").isEnabled()
+    user.choose("Member", "Majority")
+    assert "Remove some." in user.text() and not user.find("Start").isEnabled()
     user.choose("Member", "Naive")
-    assert "negative" not in user.text() and user.find("Start").isEnabled()
+    assert "Remove some." not in user.text() and user.find("Start").isEnabled()
