@@ -8,13 +8,15 @@ from fitbench.engine.core.arrays import Floats, Ints
 from fitbench.engine.data.sample import Sample
 
 
-def _xlogx(x: Floats) -> Floats:
+def xlogx(x: Floats) -> Floats:
+    """x·log₂ x, which is 0 at 0."""
     return x * np.log2(np.maximum(x, 1e-300))
 
 
 def entropy(counts: Floats) -> float:
+    """In bits, of the frequencies that these counts give."""
     total = counts.sum()
-    return float(_xlogx(total) - _xlogx(counts).sum()) / total if total else 0.0
+    return float(xlogx(total) - xlogx(counts).sum()) / total if total else 0.0
 
 
 def entropy_cuts(sample: Sample, column: int, count_distinct: bool = False) -> Floats:
@@ -54,9 +56,9 @@ def _best_cut(classes: Ints, weights: Floats, running: Floats, places: Ints) -> 
     np.minimum.at(earlier, classes, running - weights)
     below = running - earlier[classes]
     above = totals[classes] - below
-    terms = _xlogx(below) - _xlogx(below - weights) + _xlogx(above) - _xlogx(above + weights)
+    terms = xlogx(below) - xlogx(below - weights) + xlogx(above) - xlogx(above + weights)
     weight = np.cumsum(weights)[places]
-    impurity = _xlogx(weight) + _xlogx(totals.sum() - weight) - np.cumsum(terms)[places]
+    impurity = xlogx(weight) + xlogx(totals.sum() - weight) - np.cumsum(terms)[places]
     return int(places[np.argmax(impurity <= impurity.min() + 1e-9)])
 
 

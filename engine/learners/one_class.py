@@ -110,10 +110,11 @@ class OneClass(Learner):
     def refusal(self, sample: Sample) -> str:
         classes = np.count_nonzero(sample.class_weights)
         if classes <= 2:
-            return ""
+            return super().refusal(sample)
         return (
             f"One-class learning tells one usual class from one rare class, but there are "
-            f"{classes} classes. Merge them into two in Preprocess, or choose another learner."
+            f"{classes} classes. Make them two with the filter “Merge or rename labels”, or "
+            "choose another learner."
         )
 
     def fit(self, sample: Sample, context: Context) -> Model:

@@ -7,6 +7,7 @@ from html import escape
 from fitbench.engine.core.blocks import Block, Text
 from fitbench.engine.core.chart import Chart
 from fitbench.engine.core.grid import Grid
+from fitbench.engine.learners.bayes.graph import BayesGraph
 from fitbench.engine.learners.tree.structure import Tree
 from fitbench.engine.reports import svg
 
@@ -39,6 +40,11 @@ def _table(grid: Grid) -> str:
 def _chart(chart: Chart) -> str:
     caption = f"<p>{escape(chart.caption)}</p>" if chart.caption else ""
     return svg.chart_picture(chart) + caption + (as_html(chart.figures) if chart.figures else "")
+
+
+@as_html.register
+def _network(graph: BayesGraph) -> str:
+    return f"<div>{svg.network_picture(graph)}</div>{_preformatted(graph)}"
 
 
 @as_html.register

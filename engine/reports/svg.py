@@ -9,6 +9,9 @@ import numpy as np
 from fitbench.engine.core.arrays import Floats
 from fitbench.engine.core.chart import Chart, Series
 from fitbench.engine.core.colours import TONES, class_hex
+from fitbench.engine.learners.bayes.graph import BayesGraph
+from fitbench.engine.learners.bayes.layout import laid_out
+from fitbench.engine.learners.listing import shortened
 from fitbench.engine.learners.tree.layout import tidy_layout
 from fitbench.engine.learners.tree.structure import Tree
 
@@ -58,7 +61,7 @@ def chart_picture(chart: Chart) -> str:
         parts += _marks(series, left(series.x), top, colour)
         key = bottom + 46 + 16 * number
         parts.append(f'<rect x="{_LEFT}" y="{key}" width="10" height="10" fill="{colour}"/>')
-        parts.append(_text(_LEFT + 16, key + 9, _short(series.name, 48), 'class="start"'))
+        parts.append(_text(_LEFT + 16, key + 9, shortened(series.name, 48), 'class="start"'))
     return _svg(0, _LEFT + _WIDTH + 20, bottom + 50 + 16 * len(chart.series), chart.title, parts)
 
 
@@ -117,11 +120,11 @@ def tree_picture(tree: Tree) -> str:
 
     def title(node: int) -> str:
         if not tree.widths[node]:
-            return _short(tree.leaf_text(node), 40)
-        return _short(tree.attribute_name(node), 40) + ("" if shown(node) else " …")
+            return shortened(tree.leaf_text(node), 40)
+        return shortened(tree.attribute_name(node), 40) + ("" if shown(node) else " …")
 
     def condition(node: int) -> str:
-        return _short(tree.condition(node), 30) if node else ""
+        return shortened(tree.condition(node), 30) if node else ""
 
     def room(node: int) -> float:
         return _LETTER * max(len(title(node)), len(condition(node))) + 22
@@ -143,5 +146,17 @@ def tree_picture(tree: Tree) -> str:
     return _svg(left, right - left, deepest * _LEVEL + _BOX + 4, "Tree", edges + boxes)
 
 
-def _short(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
+def network_picture(graph: BayesGraph) -> str:
+    """A Bayesian network's nodes and arcs, and a note if some are left out."""
+    layout = laid_out(graph, lambda text: _LETTER * len(text))
+    parts = []
+    for arc in layout.arcs:
+        start, *rest = (f"{x:.1f} {y:.1f}" for x, y in arc.curve)
+        parts.append(f'<path d="M{start}C{" ".join(rest)}" style="stroke: #99a1af"/>')
+        parts.append(f'<polygon points="{_points(*np.transpose(arc.head))}" fill="#99a1af"/>')
+    for box in layout.boxes.values():
+        shape = f'x="{box.left:.1f}" y="{box.top}" width="{box.width:.1f}" height="{box.height}"'
+        parts.append(f'<rect {shape} rx="5" fill="#fff" stroke="#99a1af"/>')
+        parts.append(_text(box.left + box.width / 2, box.middle + 4, box.text))
+    note = f"<p>{layout.note}</p>" if layout.note else ""
+    return _svg(0, layout.width, layout.height, graph.title, parts) + note

@@ -2,5 +2,6 @@
 
 from fitbench.engine.learners.base import Learner
 from fitbench.engine.learners.bayes.naive import NaiveBayes
+from fitbench.engine.learners.bayes.network import BayesNet
 
-OFFERED: tuple[type[Learner], ...] = (NaiveBayes,)
+OFFERED: tuple[type[Learner], ...] = (NaiveBayes, BayesNet)

@@ -16,6 +16,8 @@ _HELP = "Choose the complexity or the attributes from the training rows alone, i
 
 
 class SearchForm(View):
+    """The recipe's “Tune” section: what is searched for, and how."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state, state.recipe_changed)
         self._choice, self._axis = Choice("Tune"), Choice("Setting to tune")
@@ -41,12 +43,14 @@ class SearchForm(View):
             self._axis.offer(titles, axes.index(axis) if axis else 0)
 
     def _choose(self, way: str) -> None:
+        choosing = self.state.recipe.choosing
         tune, select = _WAYS[way]
-        self.state.edit_recipe(
-            choosing=self.state.recipe.choosing.changed(tune=tune, select=select)
-        )
+        if "off" not in (select, choosing.select):
+            select = choosing.select
+        self.state.edit_recipe(choosing=choosing.changed(tune=tune, select=select))
 
     def _choose_axis(self, index: int) -> None:
         recipe = self.state.recipe
-        if axes := axes_of(recipe.learner):
+        axes = axes_of(recipe.learner)
+        if axes:
             self.state.edit_recipe(choosing=recipe.choosing.changed(tuned=axes[index].key))
