@@ -33,6 +33,8 @@ def carry_over(old: Data, onto: Data) -> tuple[Data, list[str]]:
     which the user has dealt with there stays dealt with.
     """
     wanted, source = old.preparation, onto.source
+    if source is not old.source:  # an old project's exemption holds for its own data alone
+        wanted = wanted.changed(finds_leaks=True)
     trial = _Trial(source, wanted.changed(**_roles_of_new_columns(old, onto), filters=()))
     is_same_file = source_file(old.source) == source_file(source)
 

@@ -3,6 +3,7 @@
 import csv
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -299,3 +300,13 @@ def test_sparse_rows_are_compared_too(random):
     recipe = Recipe(learner=LEARNERS["majority"](), test=SuppliedFile())
     for tested in whole, dense:
         assert run(whole.take(np.arange(150)), recipe, tested=tested).overlap.new == 50
+
+
+def test_a_version_1_recipe_keeps_its_columns_and_gets_a_check(prepared, random):
+    project = open_project(Path(__file__).parent / "projects" / "version-1.fitbench")
+    assert not any(each.recipe.preparation.finds_leaks for each in project.runs)
+    person, columns = visits(random)
+    table = prepared({"Subject": person} | columns, finds_leaks=False)
+    assert roles(table) == (None, ["Subject", *"abcd"])
+    assert remedies(table) == ["Group by it"]
+    assert roles(prepared({"case_id": person} | columns, finds_leaks=False))[0] == "case_id"

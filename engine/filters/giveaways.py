@@ -7,7 +7,7 @@ import numpy as np
 from fitbench.engine.core.arrays import Floats
 from fitbench.engine.data.table import NO_CLASS, Table
 
-_FILLED = 0.2  # of a class's rows, at least
+_FILLED = 0.1  # of a class's rows, at least
 _FILLED_AMONG_BLANKS = 0.8  # in a table of mostly blank columns, where blank just means “no”
 _MANY_BLANK_COLUMNS = 10
 _STRAYS = 0.05  # the other classes are filled in at most this often, relative to it

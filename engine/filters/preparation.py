@@ -56,7 +56,7 @@ class Preparation(Settings):
     group: str | None = None  # "" for no groups, not even of a row and its copies
     in_use: dict[str, bool] = {}  # noqa: RUF012 (pydantic copies defaults)
     filters: Filters = ()
-    finds_leaks: bool = True  # False leaves IDs, give-away columns and copies to the checks
+    finds_leaks: bool = True  # False leaves all but named IDs to the checks
 
     @property
     def once(self) -> tuple[Filter, ...]:
@@ -185,10 +185,9 @@ class Preparation(Settings):
 
         def stop_leaks() -> None:
             nonlocal table
-            if self.finds_leaks:
-                may_group = self.group is None and not source.reading.is_ungrouped
-                table = without_leaks(table, may_group, self.in_use)
-                steps.append(Roles.of(table))
+            may_group = self.group is None and not source.reading.is_ungrouped
+            table = without_leaks(table, may_group, self.in_use, by_name_only=not self.finds_leaks)
+            steps.append(Roles.of(table))
 
         run(self._text_as_labels(source))
         if not any(map(_needs_numbers, self.once)):

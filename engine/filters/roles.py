@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.stored import stored
 from fitbench.engine.data.files.notes import quoted
+from fitbench.engine.data.files.roles import looks_like_id
 from fitbench.engine.data.table import Table
 from fitbench.engine.filters.base import FittedFilter, with_use
 from fitbench.engine.filters.giveaways import filled_afterwards
@@ -53,7 +54,9 @@ def with_roles(
     return table
 
 
-def without_leaks(table: Table, may_group: bool, in_use: Mapping[str, bool]) -> Table:
+def without_leaks(
+    table: Table, may_group: bool, in_use: Mapping[str, bool], by_name_only: bool = False
+) -> Table:
     """The table grouped by its ID, and with its IDs and give-away columns out of use.
 
     What the user has ticked stays in use, and so does what an ARFF file declares.
@@ -67,6 +70,9 @@ def without_leaks(table: Table, may_group: bool, in_use: Mapping[str, bool]) -> 
         and not in_use.get(each.name)
         and not (is_declared and index in inputs)
     ]
+    if by_name_only:
+        named = (at for at in undecided if looks_like_id(table.attributes[at].name))
+        undecided = [index for index in named if index not in inputs]
     late = filled_afterwards(table, [index for index in undecided if index in inputs])
     no_ids = {*late, *free_text(table)}
     found = find_identifiers(table, [index for index in undecided if index not in no_ids])
