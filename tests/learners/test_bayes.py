@@ -84,7 +84,7 @@ def test_each_works_inside_every_wrapper_and_is_reopened(tmp_path):
     wrappers = [
         {"sampler": {"kind": "smote"}, "choosing": {"select": "cfs"}},
         {"costs": {"fn": 3, "aware": True}, "choosing": {"tune": "holdout"}},
-        {"hba": {"preset": "published"}},
+        {"hba": {}},
     ]
     recipes = [
         Recipe(learner=learner, test=TWO_FOLDS, **wrapper)
