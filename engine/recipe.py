@@ -26,6 +26,17 @@ from fitbench.engine.meta.sampling.catalogue import AnySampler
 from fitbench.engine.meta.sampling.resampled import Resampled
 from fitbench.engine.meta.search import Search
 from fitbench.engine.metrics.costs import Costs, unit_costs
+from fitbench.engine.metrics.measures import (
+    ACCURACY,
+    MEASURES,
+    MEASURES_BY_ID,
+    ROC_AREA,
+    TOTAL_COST,
+    Measure,
+    MeasureId,
+    has_rare_class,
+)
+from fitbench.engine.metrics.pooling import why_areas_are_withheld
 
 
 class Recipe(Settings):
@@ -38,6 +49,14 @@ class Recipe(Settings):
     costs: Costs | None = None
     hba: Hba | None = None
     test: AnyMethod = Field(default=CrossValidation(), discriminator="kind")
+    measure: MeasureId | None = setting(
+        None,
+        "Leading measure",
+        "The score that the headline, comparisons and tuning go by. Automatic is total cost if "
+        "there are costs, ROC area if one of two classes is rare, and otherwise accuracy.",
+        choices={measure.id: measure.title for measure in MEASURES},
+        unset="automatic",
+    )
     seed: int = setting(
         1, "Seed", "The same seed gives the same folds and results.", ge=0, le=2**31 - 1
     )
@@ -91,6 +110,17 @@ class Recipe(Settings):
         first, last = (self.learner.at(axis.key, axis.values[end]).lines() for end in (0, -1))
         for (label, value), (_, other) in zip(first, last, strict=False):
             yield label, value if value == other else "tuned"
+
+    def leading_measure(self, table: Table) -> Measure:
+        """The measure that leads on this prepared table: the chosen one, or the automatic one."""
+        if self.measure:
+            return MEASURES_BY_ID[self.measure]
+        if self.costs:
+            return TOTAL_COST
+        is_skewed = has_rare_class(Sample.of(table).class_weights)
+        if is_skewed and not why_areas_are_withheld(self.test, table):
+            return ROC_AREA
+        return ACCURACY
 
     def cost_matrix(self, table: Table, positive: int | None = None) -> Floats:
         """True classes × actions, the last action being “no answer”."""

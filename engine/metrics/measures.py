@@ -3,9 +3,15 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 from fitbench.engine.core.arrays import Floats
 from fitbench.engine.metrics.scores import Scores, ratio
+
+MeasureId = Literal[
+    "accuracy", "roc_area", "prc_area", "f_measure", "g_mean", "total_cost", "log_loss", "brier"
+]
+RARE = 0.2  # a class is rare below this fraction of the commonest one's weight
 
 
 @dataclass(frozen=True)
@@ -16,7 +22,7 @@ class Measure:
     users read. `of` works it out from the scores, the positive class and the cost matrix.
     """
 
-    id: str
+    id: MeasureId
     title: str
     of: Callable[[Scores, int, Floats], float]
     places: int = 3  # decimals shown
@@ -64,4 +70,28 @@ TOTAL_COST = Measure(
     of_positive=False,
     lower_is_better=True,
 )
-MEASURES = (ACCURACY, ROC_AREA, PRC_AREA, F_MEASURE, G_MEAN, TOTAL_COST)
+LOG_LOSS = Measure(
+    "log_loss",
+    "Log loss",
+    lambda scores, *_: scores.log_loss,
+    of_positive=False,
+    lower_is_better=True,
+)
+BRIER = Measure(
+    "brier",
+    "Brier score",
+    lambda scores, *_: scores.brier,
+    of_positive=False,
+    lower_is_better=True,
+)
+MEASURES = (ACCURACY, ROC_AREA, PRC_AREA, F_MEASURE, G_MEAN, TOTAL_COST, LOG_LOSS, BRIER)
+MEASURES_BY_ID: dict[str, Measure] = {measure.id: measure for measure in MEASURES}
+
+
+def has_rare_class(class_weights: Floats) -> bool:
+    """Whether there are two classes, one of them rare, so that accuracy says little.
+
+    Among more classes, one small class's ROC area would say nothing of all the others.
+    """
+    present = class_weights[class_weights > 0]
+    return len(present) == 2 and bool(present.min() < RARE * present.max())

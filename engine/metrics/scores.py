@@ -9,6 +9,13 @@ from fitbench.engine.core.arrays import Floats
 from fitbench.engine.metrics.curves import Curve
 from fitbench.engine.metrics.predictions import Predictions
 
+LEAST_PROBABILITY = 1e-6  # in the log loss, or one sure mistake would make it infinite
+
+
+def log_loss(of_truth: Floats, weights: Floats) -> float:
+    """The weighted mean of −ln(p), given the probability that each row's true class got."""
+    return float(weights @ -np.log(of_truth.clip(min=LEAST_PROBABILITY)) / weights.sum())
+
 
 def ratio(top: Any, bottom: Any) -> Any:
     """Divide numbers or arrays, giving NaN where the divisor is 0."""
@@ -96,6 +103,22 @@ class Scores:
     def rrse(self) -> float:
         """`rmse` as a percentage of what the training rows' class frequencies would give."""
         return 100 * np.sqrt(ratio(*self._errors[:, 1]))
+
+    @property
+    def log_loss(self) -> float:
+        """The mean of −ln(the true class's probability): 0 at best, and large for sure mistakes."""
+        tested = self.predictions
+        if not self.total:
+            return np.nan
+        return log_loss(tested.shares[np.arange(len(tested)), tested.truth], tested.weights)
+
+    @property
+    def brier(self) -> float:
+        """The Brier score: a row's squared errors of probability, summed over the classes.
+
+        Of two classes only one counts, as is usual, so that the score runs from 0 to 1.
+        """
+        return self._errors[0, 1] * (self.classes if self.classes > 2 else 1)
 
     @property
     def recall(self) -> Floats:

@@ -33,6 +33,8 @@ REFERENCES = {
         metrics.recall_score(truth, share > 0.5, average=None)
     ),
     measures.TOTAL_COST: lambda truth, share: 100 * metrics.zero_one_loss(truth, share > 0.5),
+    measures.LOG_LOSS: metrics.log_loss,
+    measures.BRIER: metrics.brier_score_loss,
 }
 
 

@@ -69,4 +69,4 @@ def test_a_run_says_if_most_rows_have_no_class(unlabelled, is_told, in_test_file
 
 def test_the_measures_keep_the_ids_that_files_store():
     ids = " ".join(measure.id for measure in MEASURES)
-    assert ids == "accuracy roc_area prc_area f_measure g_mean total_cost"
+    assert ids == "accuracy roc_area prc_area f_measure g_mean total_cost log_loss brier"
