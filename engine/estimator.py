@@ -28,7 +28,7 @@ Part = str | Mapping[str, Any] | Settings | None
 
 _CLASS = "(class)"
 _NAMED_BY = {"learner": "kind", "sampler": "kind", "hba": "preset"}  # what a lone word sets
-_PARTS = "learner", "preparation", "choosing", "sampler", "costs", "hba", "measure"
+_PARTS = "learner", "preparation", "choosing", "sampler", "costs", "hba", "threshold", "measure"
 
 
 class RecipeClassifier(ClassifierMixin, BaseEstimator):
@@ -47,6 +47,7 @@ class RecipeClassifier(ClassifierMixin, BaseEstimator):
         sampler: Part = None,
         costs: Part = None,
         hba: Part = None,
+        threshold: Part = None,
         measure: str | None = None,
         random_state: int | None = 1,
     ) -> None:
@@ -56,6 +57,7 @@ class RecipeClassifier(ClassifierMixin, BaseEstimator):
         self.sampler = sampler
         self.costs = costs
         self.hba = hba
+        self.threshold = threshold
         self.measure = measure
         self.random_state = random_state
 

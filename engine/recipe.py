@@ -25,6 +25,7 @@ from fitbench.engine.meta.hba.settings import Hba
 from fitbench.engine.meta.sampling.catalogue import AnySampler
 from fitbench.engine.meta.sampling.resampled import Resampled
 from fitbench.engine.meta.search import Search
+from fitbench.engine.meta.threshold import Threshold
 from fitbench.engine.metrics.costs import Costs, unit_costs
 from fitbench.engine.metrics.measures import (
     ACCURACY,
@@ -48,6 +49,8 @@ class Recipe(Settings):
     sampler: AnySampler | None = Field(default=None, discriminator="kind")
     costs: Costs | None = None
     hba: Hba | None = None
+    threshold: Threshold | None = None
+    subgroup: str | None = None  # an attribute, for each of whose values the scores are given
     test: AnyMethod = Field(default=CrossValidation(), discriminator="kind")
     measure: MeasureId | None = setting(
         None,
@@ -80,6 +83,7 @@ class Recipe(Settings):
             self.learner.name + ("-HBA" if self.hba else ""),
             self.choosing.suffix,
             self.sampler.name if self.sampler else "",
+            self.threshold.name if self.threshold else "",
             by_cost if self.weights_by_cost or (self.cost_aware and not self.hba) else "",
         )
         return ", ".join(filter(None, parts))
@@ -139,9 +143,16 @@ class Recipe(Settings):
     def assembled(self) -> Learner:
         """One learner that does it all, so that all learning sees only its training rows.
 
-        From the outside in: HBA or deciding by cost, selection, tuning, filters, the sampler.
+        From the outside in: HBA, costs or a threshold; selection, tuning, filters, the sampler.
         """
         learner = self.choosing.around(self.learner, self._pipeline)
+        if self.threshold:
+            if self.hba or self.cost_aware:
+                raise InputError(
+                    "HBA and deciding by cost make their own decisions, so a threshold cannot be "
+                    "set as well. Switch one of them off."
+                )
+            return self.threshold.around(learner)
         if self.hba:
             return WithSpheres(base=learner, hba=self.hba)
         if self.cost_aware and not self.weights_by_cost:

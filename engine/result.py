@@ -128,7 +128,7 @@ class Result:
         if recipe.cost_aware and not recipe.weights_by_cost:
             found = thresholds(self.costs, self.positive)
             return found[1] if found else None
-        if len(self.labels) != 2:
+        if len(self.labels) != 2 and not recipe.threshold:
             return None
         return self.model.threshold(self.positive) if self.model else 0.5
 
