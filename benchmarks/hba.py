@@ -1,10 +1,12 @@
-"""Held-out total cost of HBA and its base learners, on five sets in three cases of costs.
+"""HBA's `balanced` preset beside its cost-aware base learner, on held-out rows.
 
-uv run benchmarks/hba.py FOLDER    (FOLDER holds data/)
+uv run benchmarks/hba.py FOLDER [tuning]    (FOLDER holds data/)
+
+The preset was developed on the `tuning` sets alone. Its probabilities do not depend on the costs,
+so each model is fitted once and its cheapest actions are scored in all three cases of costs.
 """
 
 import sys
-from itertools import product
 from pathlib import Path
 
 from peers import print_header, print_row
@@ -18,55 +20,60 @@ from fitbench.engine.data.table import Table
 from fitbench.engine.filters.preparation import Preparation
 from fitbench.engine.meta.catalogue import LEARNERS
 from fitbench.engine.meta.hba.settings import Hba
-from fitbench.engine.meta.hba.thresholds import Thresholds
-from fitbench.engine.metrics.costs import PRESETS, Costs
+from fitbench.engine.metrics.costs import PRESETS, Costs, cheapest
 from fitbench.engine.recipe import Recipe
+from fitbench.engine.result import Result
 from fitbench.engine.runner import run
-from fitbench.engine.studies.hba_table import rivals, share_by_spheres
-from fitbench.engine.workers import core_count
-from fitbench.engine.workers.processes import Processes
 
-SETS = "diabetes", "breast.w", "heart.statlog", "liver-disorders", "fourclass"
-BASES = "tree", "svm", "ann"
-UNEXPANDED = Hba(preset="published", linear=False).by_hand(Thresholds())
-TITLES = "Plain base", "Cost-aware base", "Unexpanded spheres", "Published", "Balanced"
+TUNING = "diabetes", "breast.w", "heart.statlog", "liver-disorders", "fourclass"
+UNSEEN = (
+    *("ionosphere", "sonar", "vote", "colic", "hepatitis"),
+    *("credit.g", "breast.cancer", "labor", "yeast4", "sick"),
+)
+TARGETS = {"tree": 15, "logistic": 7, "svm": 0, "ann": 0}  # percent below the cost-aware base
+TEST = CrossValidation(folds=5)
 
 
-def cell(table: Table, kind: str, costs: tuple[float, float, float]) -> list[float]:
-    """The five total costs, and the share that the balanced preset's spheres decided."""
+def total_costs(result: Result) -> list[float]:
+    """TC in each case of costs, of the cheapest actions under the run's probabilities."""
+    tested, totals = result.predictions, []
+    for fp, fn, uc in PRESETS.values():
+        costs = Costs(fp=fp, fn=fn, uc=uc).matrix(result.labels, result.positive)
+        paid = costs[tested.truth, cheapest(tested.shares, costs)]
+        totals.append(100 * float(np.average(paid, weights=tested.weights)))
+    return totals
+
+
+def compare(table: Table, kind: str) -> list[float]:
+    """HBA's mean saving in percent over the three cases; then the base's ROC area, and HBA's."""
     labels = Preparation().apply(table).class_attribute.labels
     recipe = Recipe(
         preparation=Preparation(positive=labels[1]),
         learner=LEARNERS[kind](),
-        costs=Costs(fp=costs[0], fn=costs[1], uc=costs[2]),
-        test=CrossValidation(folds=5, repeats=3),
+        costs=Costs(aware=True),
+        test=TEST,
     )
-    runs = [
-        run(table, recipe.changed(hba=hba)) for hba in (UNEXPANDED, Hba(preset="published"), Hba())
-    ]
-    plain, aware, _ = (each.total_cost(runs[-1].costs) for each in rivals(runs[-1]).values())
-    return [plain, aware, *(each.total_cost for each in runs), share_by_spheres(runs[-1])]
+    base, wrapped = run(table, recipe), run(table, recipe.changed(hba=Hba()))
+    savings = 100 * (1 - np.divide(total_costs(wrapped), total_costs(base)))
+    return [savings.mean(), base.scores.roc_area[1], wrapped.scores.roc_area[1]]
 
 
-def main(folder: Path) -> None:
-    tables = [read_table(folder / "data" / f"{name}.arff") for name in SETS]
-    jobs = [
-        (cell, table, kind, costs)
-        for costs, table, kind in product(PRESETS.values(), tables, BASES)
-    ]
-    workers = Processes(core_count(), Recipe().warm_up)
-    found = np.reshape(
-        workers.run(jobs, lambda done: None), (len(PRESETS), len(SETS), len(BASES), -1)
-    )
-    workers.close()
-    print_header("Costs", "Set", *TITLES, "By spheres", "Worst excess")
-    for costs, case in zip(PRESETS.values(), found, strict=True):
-        for name, cells in (*zip(SETS, case, strict=True), ("**mean**", np.vstack(case))):
-            *totals, share = cells.mean(axis=0)
-            excess = (cells[:, 4] - cells[:, 1]).max()
-            figures = *(f"{each:.1f}" for each in totals), f"{share:.0%}", f"{excess:.1f}"
-            print_row(", ".join(f"{each:g}" for each in costs), name, *figures)
+def main(folder: Path, names: tuple[str, ...]) -> None:
+    """Print each set's savings, and then each learner's means beside its target."""
+    print_header("Set", *(LEARNERS[kind].title for kind in TARGETS))
+    found = []
+    for name in names:
+        table = read_table(folder / "data" / f"{name}.arff")
+        found.append([compare(table, kind) for kind in TARGETS])
+        print_row(name, *(f"{saving:.1f}" for saving, _, _ in found[-1]))
+    savings, base_areas, areas = np.transpose(found)
+    errors = savings.std(axis=1, ddof=1) / np.sqrt(len(names))
+    means = zip(savings.mean(axis=1), errors, strict=True)
+    print_row("**Mean ± standard error**", *(f"{mean:.1f} ± {error:.1f}" for mean, error in means))
+    print_row("Target", *map(str, TARGETS.values()))
+    print_row("ROC area of the base", *(f"{area:.3f}" for area in base_areas.mean(axis=1)))
+    print_row("ROC area with HBA", *(f"{area:.3f}" for area in areas.mean(axis=1)))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), TUNING if "tuning" in sys.argv[2:] else UNSEEN)

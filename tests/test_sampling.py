@@ -18,7 +18,7 @@ from fitbench.engine.meta.sampling.asmo import Asmo
 from fitbench.engine.meta.sampling.base import Skew
 from fitbench.engine.meta.sampling.catalogue import SAMPLERS
 from fitbench.engine.meta.sampling.simple import Over, Smote
-from fitbench.engine.meta.sampling.space import Space
+from fitbench.engine.meta.sampling.space import NeighbourSpace
 from fitbench.engine.metrics.costs import Costs
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.text import text_report
@@ -92,7 +92,7 @@ def test_neighbours_are_the_nearest_rows(width):
     sample = Sample.of(noise(80, width))
     points = sample.values / sample.values.std(axis=0)
     expected = cdist(points, points).argsort()[:, 1:6]
-    assert np.array_equal(Space.of(sample).nearest(sample.rows, sample.rows, 5), expected)
+    assert np.array_equal(NeighbourSpace.of(sample).nearest(sample.rows, sample.rows, 5), expected)
 
 
 @pytest.mark.parametrize("kind", SAMPLERS)

@@ -1,22 +1,21 @@
 """Calibration: turning a model's probabilities into ones that come true on unseen rows."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from fitbench.engine.core.arrays import Floats, Ints, softmax
-from fitbench.engine.core.libraries import load_libraries
 from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import Split, inner_splits
 from fitbench.engine.learners.base import Context, Learner
 from fitbench.engine.learners.model import Model
+from fitbench.engine.meta.vector_scaling import VectorScalingLoss
 
 INNER_FOLDS = 5
 SHRINKAGES = 2.0, 8.0, 32.0  # the rows' worth of its parent that a tree's node may borrow
 FLOOR = 0.01  # of a class's prior: a leaf that never saw the class is not infinitely sure
-SLOPE_SPREAD_PENALTY = 10  # on one class's slope differing from the common one
 LIBRARIES = ("scipy.optimize",)
 
 
@@ -31,69 +30,90 @@ class Calibration:
     """Vector scaling: a slope and an intercept on each class's `evidence`, then a softmax.
 
     Both are penalised towards changing nothing, so scarce data leaves the probabilities alone.
+    Further *signals*, as an array of signals × rows × classes, may add to the scores. Each earns
+    one weight, which is never negative.
     """
 
     priors: Floats
     slopes: Floats
     intercepts: Floats  # −inf for a class with no training row
+    signal_weights: Floats = field(default_factory=lambda: np.empty(0))
+    signal_means: Floats = field(default_factory=lambda: np.empty((0, 0)))  # signals × classes
 
-    @classmethod
-    def fit(cls, shares: Floats, rows: Sample) -> tuple["Calibration", float]:
-        """From out-of-fold probabilities of labelled rows. Also gives the penalised log loss."""
-        priors = rows.class_weights / rows.class_weights.sum()
-        present = np.flatnonzero(priors)
-        found, loss = _minimise(
-            evidence(shares, priors)[:, present],
-            np.searchsorted(present, rows.classes),
-            rows.weights / rows.weights.mean(),
-            np.log(priors[present]),
-        )
-        common_slope, (own_slopes, own_intercepts) = found[0], found[1:].reshape(2, -1)
-        slopes, intercepts = np.zeros(len(priors)), np.full(len(priors), -np.inf)
-        if common_slope < 0:  # the model is worse than useless, so the priors answer
-            intercepts[present] = np.log(priors[present])
-        else:
-            slopes[present] = common_slope + own_slopes
-            intercepts[present] = own_intercepts
-        return cls(priors, slopes, intercepts), loss
+    def neutral(self) -> "Calibration":
+        """The one that leaves the model's probabilities alone, and heeds no signal."""
+        with np.errstate(divide="ignore"):
+            intercepts = np.log(self.priors)
+        slopes, weights = np.ones(len(self.priors)), np.zeros(len(self.signal_weights))
+        return replace(self, slopes=slopes, intercepts=intercepts, signal_weights=weights)
 
     def scores(self, shares: Floats) -> Floats:
         """The logs of the calibrated probabilities, up to a constant for each row."""
         return evidence(shares, self.priors) * self.slopes + self.intercepts
 
+    def contributions(self, shares: Floats, signals: Floats) -> Floats:
+        """Rows × parts × classes: the model's `scores`, then what each signal adds to them."""
+        added = (signals - self.signal_means[:, None]) * self.signal_weights[:, None, None]
+        return np.stack([self.scores(shares), *added], axis=1)
+
     def probabilities(self, shares: Floats) -> Floats:
-        """The calibrated probabilities."""
+        """The calibrated probabilities, if there are no signals."""
         return softmax(self.scores(shares))
 
 
-def _minimise(
-    scores: Floats, classes: Ints, weights: Floats, log_priors: Floats
-) -> tuple[Floats, float]:
-    """The common slope, then each class's own addition to it, then the intercepts; and the loss."""
-    load_libraries(*LIBRARIES)
-    from scipy.optimize import minimize
+@dataclass(frozen=True)
+class CalibrationFit:
+    """A calibration, and how well it fits the rows that it was made from."""
 
-    count, each_row = len(log_priors), np.arange(len(classes))
-    start = np.concatenate([[1.0], np.zeros(count), log_priors])
-    penalties = np.concatenate([[1.0], np.full(count, SLOPE_SPREAD_PENALTY), np.ones(count)])
-    # Steps are measured by each parameter's rough curvature, or a rare class would converge late.
-    own_rows = np.bincount(classes, weights, count)
-    own_squares = np.bincount(classes, weights * scores[each_row, classes] ** 2, count)
-    units = (penalties + np.concatenate([[own_squares.sum()], own_squares, own_rows])) ** -0.5
+    calibration: Calibration
+    loss: float  # summed log loss, with the penalties
+    row_losses: Floats
+    parameters: Floats  # as `VectorScalingLoss` orders them
 
-    def loss_and_gradient(steps: Floats) -> tuple[float, Floats]:
-        moves = steps * units
-        slopes, intercepts = (start + moves)[1:].reshape(2, -1)
-        errors = softmax(scores * (1 + moves[0] + slopes) + intercepts)
-        loss = -weights @ np.log(errors[each_row, classes] + 1e-300) + penalties @ moves**2 / 2
-        errors[each_row, classes] -= 1
-        by_slope = weights @ (errors * scores)
-        gradient = np.concatenate([[by_slope.sum()], by_slope, weights @ errors])
-        return loss, (gradient + penalties * moves) * units
 
-    options = {"maxiter": 60, "gtol": 0.01}
-    found = minimize(loss_and_gradient, 0 * start, jac=True, method="L-BFGS-B", options=options)
-    return start + found.x * units, float(found.fun)
+class Calibrator:
+    """Fits calibrations to the out-of-fold probabilities of some labelled rows."""
+
+    def __init__(self, shares: Floats, rows: Sample) -> None:
+        self._priors = rows.class_weights / rows.class_weights.sum()
+        self._present = np.flatnonzero(self._priors)
+        self._evidence = evidence(shares, self._priors).T[self._present]
+        self._weights = rows.weights / rows.weights.mean()
+        self._classes = np.searchsorted(self._present, rows.classes)
+
+    def fit(
+        self, signals: Floats | None = None, near: CalibrationFit | None = None
+    ) -> CalibrationFit:
+        """The best calibration. Starting `near` a like one is quicker, and a little rougher."""
+        if signals is None:
+            signals = np.empty((0, len(self._weights), len(self._priors)))
+        standardised, means, spreads = self._standardised(signals)
+        log_priors = np.log(self._priors[self._present])
+        loss = VectorScalingLoss(
+            self._evidence, standardised, self._classes, self._weights, log_priors
+        )
+        found = loss.refined(near.parameters) if near else loss.minimised()
+
+        common_slope, own_slopes, own_intercepts, weights = loss.split(found.parameters)
+        slopes, intercepts = np.zeros(len(self._priors)), np.full(len(self._priors), -np.inf)
+        if common_slope < 0 and not len(signals):  # worse than useless, so the priors answer
+            intercepts[self._present] = log_priors
+        else:
+            slopes[self._present] = common_slope + own_slopes
+            intercepts[self._present] = own_intercepts
+        calibration = Calibration(self._priors, slopes, intercepts, weights / spreads, means)
+        return CalibrationFit(calibration, found.loss, found.row_losses, found.parameters)
+
+    def _standardised(self, signals: Floats) -> tuple[Floats, Floats, Floats]:
+        """So that two classes' difference has mean 0 and variance 1; and the means and spreads."""
+        frequencies = self._weights / len(self._weights)
+        means = frequencies @ signals
+        centred = signals.transpose(0, 2, 1).take(self._present, axis=1)
+        centred -= means[:, self._present, None]
+        centred -= centred.mean(axis=1, keepdims=True)
+        variances = (centred**2 @ frequencies).sum(axis=1) * 2 / max(len(self._present) - 1, 1)
+        spreads = np.where(variances > 1e-12, np.sqrt(variances), np.inf)
+        return centred / spreads[:, None, None], means, spreads
 
 
 def inner_models(learner: Learner, rows: Sample, context: Context) -> Iterator[tuple[Split, Model]]:
@@ -127,6 +147,6 @@ class OutOfFold:
                 if shrunk is not model:
                     can_shrink = True
                     shares[split.positions] = shrunk.predict(split.held_out).shares
-        fits = [Calibration.fit(shares, rows) for shares in (tried if can_shrink else tried[:1])]
-        best = int(np.argmin([loss for _, loss in fits]))
-        return cls(decisions, tried[best], SHRINKAGES[best], fits[best][0])
+        fits = [Calibrator(each, rows).fit() for each in (tried if can_shrink else tried[:1])]
+        best = int(np.argmin([fit.loss for fit in fits]))
+        return cls(decisions, tried[best], SHRINKAGES[best], fits[best].calibration)

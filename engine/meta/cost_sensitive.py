@@ -32,6 +32,14 @@ class LeastCostModel(WrapperModel):
     calibration: Calibration
     costs: Floats
 
+    @classmethod
+    def of(cls, base: Model, unseen: OutOfFold, rows: Sample, context: Context) -> "LeastCostModel":
+        """Around the model of these labelled rows, given what its inner folds found."""
+        calibration = unseen.calibration
+        if is_too_little_to_go_by(calibration.probabilities(unseen.shares), unseen, rows, context):
+            return cls(base, calibration.neutral(), context.costs)
+        return cls(base.shrunk(unseen.shrinkage), calibration, context.costs)
+
     def adjusted(self, answer: Prediction) -> Prediction:
         shares = self.calibration.probabilities(answer.shares)
         return Prediction(shares, cheapest(shares, self.costs))
@@ -55,23 +63,18 @@ class LeastCost(Wrapper):
     def fit(self, sample: Sample, context: Context) -> Model:
         rows = sample.labelled()
         unseen = OutOfFold.of(inner_models(self.base, rows, context), rows)
-        base = self.base.fit(sample, context)
-        if _is_too_little_to_go_by(unseen, rows, context):
-            priors = unseen.calibration.priors
-            log_priors = np.log(priors, out=np.full(len(priors), -np.inf), where=priors > 0)
-            return LeastCostModel(
-                base, Calibration(priors, np.ones(len(priors)), log_priors), context.costs
-            )
-        return LeastCostModel(base.shrunk(unseen.shrinkage), unseen.calibration, context.costs)
+        return LeastCostModel.of(self.base.fit(sample, context), unseen, rows, context)
 
 
-def _is_too_little_to_go_by(unseen: OutOfFold, rows: Sample, context: Context) -> bool:
+def is_too_little_to_go_by(
+    calibrated: Floats, unseen: OutOfFold, rows: Sample, context: Context
+) -> bool:
     """With a handful of positive rows, calibration counts only if it saves over one mistake."""
     if np.count_nonzero(rows.classes == context.positive) >= SCARCE_ROWS:
         return False
     costs, weights = context.costs, rows.weights / rows.weights.mean()
-    calibrated = cheapest(unseen.calibration.probabilities(unseen.shares), costs)
-    saving = weights @ (costs[rows.classes, unseen.decisions] - costs[rows.classes, calibrated])
+    actions = cheapest(calibrated, costs)
+    saving = weights @ (costs[rows.classes, unseen.decisions] - costs[rows.classes, actions])
     return bool(saving <= costs.max())
 
 

@@ -1,127 +1,146 @@
 """What the view of a run's hyperspheres shows, for any thresholds."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
 
-from fitbench.engine.core.arrays import Floats, Ints
+from fitbench.engine.core.arrays import Floats, Ints, Mask
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.learners.encoding import Encoder
 from fitbench.engine.meta.hba.candidates import first_covering
-from fitbench.engine.meta.hba.model import REASON
-from fitbench.engine.meta.hba.objective import Objective
+from fitbench.engine.meta.hba.model import COST_AWARE
+from fitbench.engine.meta.hba.objective import Objective, objective_of
 from fitbench.engine.meta.hba.spheres import Spheres
-from fitbench.engine.meta.hba.system import Atlas, Builder, Reason, System
+from fitbench.engine.meta.hba.system import SphereSystem, SystemBuilder
 from fitbench.engine.meta.hba.thresholds import Thresholds
-from fitbench.engine.metrics.predictions import UNCLASSIFIED
+from fitbench.engine.meta.hba.trace import HbaTrace
 from fitbench.engine.result import Result
 from fitbench.engine.studies.projection import Projections, drawn_part
 
-PHASES = "Base learner", "First covering", "Homogeneous sets", "After breaking", "After expansion"
 UNTESTED = -2
 
-_DECIDERS = {
-    Reason.BALL: "a sphere",
-    Reason.CAPSULE: "a sphere's linear expansion",
-    Reason.SECOND_SYSTEM: "a sphere of the second system",
-    Reason.OVERLAP: "the fallback, as spheres of different classes hold it",
-    Reason.OUTSIDE: "the fallback, as no sphere holds it",
-}
+
+class Phase(IntEnum):
+    """HBA's steps. Its authors count breaking and expansion together as phase 4."""
+
+    SPLIT = 0
+    COVERING = 1
+    HOMOGENEOUS = 2
+    BREAKING = 3
+    EXPANSION = 4
+    FINAL = 5
 
 
 @dataclass(frozen=True)
 class Scene:
-    """A run without HBA has only its rows and their outcomes."""
+    """The drawn rows, in the spheres' space. A run without HBA has only rows and outcomes."""
 
     result: Result
     planes: Projections
-    builder: Builder | None
+    builder: SystemBuilder | None
 
     @classmethod
     def of(cls, result: Result) -> "Scene":
-        rows, atlas = Sample.of(result.table).labelled(), result.description.find(Atlas)
-        builder = Builder(atlas, result.table) if atlas else None
-        encoder = builder.space.encoder if builder else Encoder.of(rows)
-        return cls(result, Projections(encoder, drawn_part(rows)), builder)
+        """The scene of a run's model from all rows."""
+        rows, trace = Sample.of(result.table).labelled(), result.description.find(HbaTrace)
+        if not trace:
+            return cls(result, Projections(Encoder.of(rows), drawn_part(rows)), None)
+        builder = SystemBuilder(trace, result.table)
+        planes = Projections(builder.space.encoder, drawn_part(rows), builder.space.stretch)
+        return cls(result, planes, builder)
 
     def ready(self) -> "Scene":
         """With the slow parts done, so that the window's thread finds them cached."""
         if self.builder:
-            _ = self.objective, self.base_answers
+            _ = self.objective, self._base_answers
         _ = self.outcomes, self.planes.encoded
         return self
 
+    @property
+    def trace(self) -> HbaTrace:
+        """Of a run with HBA."""
+        assert self.builder
+        return self.builder.trace
+
     @cached_property
     def objective(self) -> Objective:
-        assert self.builder
-        return Objective(self.builder.atlas.trials, self.result.table, self.builder.atlas.rules)
+        """What scores the sliders' thresholds."""
+        return objective_of(self.trace, self.result.table)
+
+    @property
+    def shows_tested_rows(self) -> bool:
+        """If not, a file was tested, and the answers shown are those for the training rows."""
+        return self.result.tested is self.result.table
 
     @cached_property
     def outcomes(self) -> Ints:
-        """For each drawn row: its tested decision; or the final model's, if a file was tested."""
-        result, decisions = self.result, np.full(len(self.result.table), UNTESTED)
-        if result.tested is result.table:
-            decisions[result.predictions.rows[::-1]] = result.predictions.decisions[::-1]
-        else:
-            decisions[Sample.of(result.table).classes >= 0] = result.training_decisions
-        return decisions[self.planes.sample.rows]
+        """The run's answer for each drawn row, or UNTESTED."""
+        result = self.result
+        if self.shows_tested_rows:
+            return self._for_drawn_rows(result.predictions.rows, result.predictions.decisions)
+        labelled = np.flatnonzero(result.table.classes >= 0)
+        return self._for_drawn_rows(labelled, result.training_decisions)
+
+    def answers(self, phase: Phase) -> Ints:
+        """`outcomes`; but before the last phase, the base learner's in the very same test."""
+        return self._base_answers if self.builder and phase < Phase.FINAL else self.outcomes
+
+    def mistakes_title(self, phase: Phase) -> str:
+        """Whose mistakes `answers` holds, and of what kind."""
+        kind = "when tested" if self.shows_tested_rows else "in training"
+        if not self.builder:
+            return f"wrong {kind}"
+        return f"{'HBA' if phase is Phase.FINAL else 'base'} wrong {kind}"
+
+    @property
+    def set_aside(self) -> Mask:
+        """Which drawn rows the spheres were not built from."""
+        return ~np.isin(self.planes.sample.rows, self.trace.covering.rows)
+
+    def encoded(self, values: Floats) -> Floats:
+        """Points in the spheres' space, from the values of attributes that are all numeric."""
+        assert self.builder
+        scale = self.planes.encoder.scale
+        return (values - scale.means) / scale.deviations * self.builder.space.stretch
+
+    def system(self, phase: Phase, thresholds: Thresholds) -> SphereSystem:
+        """The spheres as they stand at the end of a phase."""
+        assert self.builder
+        candidates, problem = self.trace.covering.candidates, self.trace.problem
+        match phase:
+            case Phase.SPLIT:
+                spheres = candidates.spheres.take(np.arange(0))
+            case Phase.COVERING:
+                spheres = self._first_covering
+            case Phase.HOMOGENEOUS:
+                spheres = candidates.spheres.take(candidates.kept(Thresholds(), problem.positive))
+            case Phase.BREAKING:
+                spheres = candidates.spheres.take(candidates.kept(thresholds, problem.positive))
+            case Phase.EXPANSION:
+                return self.builder.first_system(thresholds)
+            case Phase.FINAL:
+                return self.builder.system(thresholds)
+        return SphereSystem(spheres, problem.published)
 
     @cached_property
-    def base_answers(self) -> Ints:
-        assert self.builder
-        answers, atlas = np.full(len(self.result.table), UNTESTED), self.builder.atlas
-        for trial in atlas.trials:
-            answers[trial.rows] = trial.answers
-        answers[atlas.covering.rows] = atlas.covering.answers
-        return answers[self.planes.sample.rows]
+    def _base_answers(self) -> Ints:
+        if self.shows_tested_rows:
+            tested = self.result.predictions
+            return self._for_drawn_rows(tested.rows, tested.extras[COST_AWARE])
+        parts = self.trace.covering, self.trace.folds[0]  # `published` trains on the first alone
+        rows = np.concatenate([part.rows for part in parts])
+        return self._for_drawn_rows(rows, np.concatenate([part.answers for part in parts]))
+
+    def _for_drawn_rows(self, rows: Ints, answers: Ints) -> Ints:
+        """A row that is listed twice, as in repeated folds, gets its first answer."""
+        by_row = np.full(len(self.result.table), UNTESTED)
+        by_row[rows[::-1]] = answers[::-1]
+        return by_row[self.planes.sample.rows]
 
     @cached_property
     def _first_covering(self) -> Spheres:
         assert self.builder
-        atlas = self.builder.atlas
-        return first_covering(self.builder.ground.take(atlas.covering.members), atlas.rules)
-
-    def system(self, phase: int, thresholds: Thresholds) -> System:
-        assert self.builder
-        atlas = self.builder.atlas
-        candidates, rules = atlas.covering.candidates, atlas.rules
-        if phase == len(PHASES) - 1:
-            return self.builder.system(thresholds)
-        if phase == 1:
-            return System(self._first_covering)
-        betas = thresholds if phase == 3 else Thresholds()
-        kept = candidates.kept(betas, rules.positive) & (phase > 0)
-        return System(candidates.spheres.take(kept), rules.published)
-
-    def in_deviations(self, system: System) -> tuple[Spheres, Floats | None]:
-        """The spheres, and how far they slide, in the units of the encoded rows."""
-        assert self.builder
-        spheres, unit = system.spheres, self.builder.space.unit
-        scaled = replace(spheres, centres=spheres.centres * unit, radii=spheres.radii * unit)
-        return scaled, None if system.slides is None else system.slides * unit
-
-    def explain(self, place: int, system: System | None) -> tuple[str, int]:
-        """What decided a drawn row, and the sphere in `system` that holds it, if one does."""
-        result, sample = self.result, self.planes.sample.take(np.array([place]))
-        row, outcome = sample.rows[0], self.outcomes[place]
-        text = f"Row {row + 1} is {result.labels[sample.classes[0]]}."
-        if outcome != UNTESTED:
-            verb = (
-                "left unclassified"
-                if outcome == UNCLASSIFIED
-                else f"called {result.labels[outcome]}"
-            )
-            entries = np.flatnonzero(result.predictions.rows == row)
-            if result.tested is not result.table:
-                text += f" By the model from all rows it is {verb}."
-            elif self.builder:
-                decider = _DECIDERS[Reason(result.predictions.extras[REASON][entries[0]])]
-                text += f" When tested, it was {verb} by {decider}."
-            else:
-                text += f" When tested, it was {verb}."
-        if not self.builder or system is None:
-            return text, -1
-        (sphere,), (reason,) = system.decide(self.builder.space.points(sample))
-        here = f"sphere {sphere + 1}" if sphere >= 0 else _DECIDERS[Reason(reason)]
-        return f"{text} In this picture it falls to {here}.", int(sphere)
+        members = self.builder.training.take(self.trace.covering.members)
+        return first_covering(members, self.trace.problem)

@@ -18,8 +18,6 @@ from fitbench.engine.runner import plan_run
 from fitbench.engine.studies.base import Study, TableFindings
 from fitbench.engine.workers.plan import Plan, joined
 
-HEADER = ["FP", "FP rate", "FN", "FN rate", "UC", "UC rate", "TC", "By spheres"]
-
 
 def rivals(result: Result) -> dict[str, Scores]:
     """The plain base, the cost-aware base and HBA, on the same tested rows."""
@@ -33,28 +31,37 @@ def rivals(result: Result) -> dict[str, Scores]:
     }
 
 
-def share_by_spheres(result: Result) -> float:
-    """The part of the tested rows that spheres decided."""
+def affected_by_spheres(result: Result) -> float:
+    """The part of the tested rows that spheres decided or, as evidence, gave another answer."""
     tested = result.predictions
-    return float(tested.weights @ (tested.extras[REASON] >= Reason.BALL)) / result.scores.total
+    if REASON in tested.extras:
+        is_affected = tested.extras[REASON] >= Reason.BALL
+    else:
+        is_affected = tested.decisions != tested.extras[COST_AWARE]
+    return float(tested.weights @ is_affected) / result.scores.total
+
+
+def rival_header(result: Result) -> list[str]:
+    """The titles of `rival_lines`. Mistakes are counted, and given as a percentage of all rows."""
+    spheres = "By spheres" if REASON in result.predictions.extras else "Changed"
+    return ["Model", "False alarm", "Missed case", "No answer", "TC", spheres]
 
 
 def rival_lines(result: Result) -> list[list[str]]:
-    """A line of figures under `HEADER` for each of the `rivals`."""
-
-    def figures(scores: Scores) -> list[str]:
+    """A line of figures for each of the `rivals`."""
+    lines = []
+    for name, scores in rivals(result).items():
         counts = scores.mistakes(result.positive)
-        cells = [cell for n in counts for cell in (trimmed(n, 2), percent(n / scores.total))]
-        share = percent(share_by_spheres(result)) if scores is result.scores else ""
-        return [*cells, fixed(scores.total_cost(result.costs), 1), share]
-
-    return [[name, *figures(scores)] for name, scores in rivals(result).items()]
+        mistakes = [f"{trimmed(count, 2)} ({percent(count / scores.total)})" for count in counts]
+        affected = percent(affected_by_spheres(result)) if scores is result.scores else ""
+        lines.append([name, *mistakes, fixed(scores.total_cost(result.costs), 1), affected])
+    return lines
 
 
 class HbaTable(Study):
-    """Tree, SVM and network, with and without HBA, in the three cases of costs."""
+    """Tree, SVM and network, with and without HBA, in its authors' three cases of costs."""
 
-    title = "The slides' table"
+    title = "Three learners, three costs"
     name = "hba-table"
 
     def fits(self, result: Result) -> int:
@@ -68,7 +75,7 @@ class HbaTable(Study):
         def tabulate(runs: list[Result]) -> Findings:
             pairs = zip(cases, runs, strict=True)
             rows = [[case, *line] for case, run in pairs for line in rival_lines(run)]
-            return TableFindings(Grid(self.title, ["Costs", "Model", *HEADER], rows))
+            return TableFindings(Grid(self.title, ["Costs", *rival_header(runs[0])], rows))
 
         return joined(plans, tabulate, "HBA around three learners, in three cases of costs")
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from fitbench.engine.core.arrays import Floats
+from fitbench.engine.core.arrays import Floats, Ints
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import stratified_sample
 from fitbench.engine.data.table import Kind
@@ -16,6 +16,7 @@ COMPONENTS = 0, 1  # the first two choices of axis; each encoded column comes af
 
 
 def drawn_part(sample: Sample) -> Sample:
+    """As many of the rows as one plot shows."""
     return sample.take(stratified_sample(sample.classes, MOST_DRAWN, 0))
 
 
@@ -25,11 +26,12 @@ class Projection:
 
     titles: tuple[str, str]
     basis: Floats  # encoded columns × 2
-    units: Floats  # of the data's own, for each standard deviation
+    units: Floats  # of the plot, for each of the encoded rows'
     origin: Floats
     are_dates: tuple[bool, ...] = (False, False)
 
     def place(self, encoded: Floats) -> Floats:
+        """Where encoded rows lie in the plot."""
         return encoded @ self.basis * self.units + self.origin
 
 
@@ -39,31 +41,35 @@ class Projections:
 
     encoder: Encoder
     sample: Sample
+    stretch: Floats | None = None  # what each of the encoder's columns is multiplied by
 
     @cached_property
     def encoded(self) -> Floats:
-        return self.encoder.dense(self.sample)
+        """The rows as points."""
+        points = self.encoder.dense(self.sample)
+        return points if self.stretch is None else points * self.stretch
 
     @property
     def choices(self) -> list[str]:
+        """The names of the possible axes."""
         return ["Component 1", "Component 2", *self.encoder.names[: self.encoder.width]]
 
     @cached_property
     def telling(self) -> tuple[int, int]:
-        """The numeric attribute that parts the classes best, and the one that adds most to it."""
-        if (count := len(self.encoder.scale.inputs)) < 3:
-            return (2, 3) if count == 2 else COMPONENTS
-        classes, columns = self.sample.classes, self.encoded[:, :count].T
-        sizes = np.maximum(np.bincount(classes), 1)
+        """The numeric attribute that parts the classes best, and the one that adds most to it.
 
-        def parting(column: Floats) -> float:
-            return (np.bincount(classes, column) ** 2 / sizes).sum() / (column @ column + 1e-9)
-
-        first = int(np.argmax([*map(parting, columns)]))
-        best = columns[first]
-        rests = [parting(each - best * (each @ best) / (best @ best + 1e-9)) for each in columns]
-        rests[first] = -1
-        return first + 2, int(np.argmax(rests)) + 2
+        If some are stretched more than others, it is the two that are stretched most.
+        """
+        count = len(self.encoder.scale.inputs)
+        if count < 2:
+            return COMPONENTS
+        if count == 2:
+            first, second = 0, 1
+        elif self.stretch is not None and np.ptp(self.stretch[:count]):
+            first, second = np.argsort(-self.stretch[:count], stable=True)[:2].tolist()
+        else:
+            first, second = _best_parting(self.encoded[:, :count].T, self.sample.classes)
+        return first + len(COMPONENTS), second + len(COMPONENTS)
 
     @cached_property
     def _components(self) -> Floats:
@@ -76,17 +82,37 @@ class Projections:
         leading = basis @ np.linalg.eigh(projected.T @ projected)[1][:, ::-1]
         return np.column_stack([leading, np.zeros((len(basis), 2))])[:, :2]
 
-    def plane(self, axes: tuple[int, int]) -> Projection:
-        titles, scale = (self.choices[axes[0]], self.choices[axes[1]]), self.encoder.scale
+    def plane(self, axes: tuple[int, int], own_units: bool = True) -> Projection:
+        """Of two `choices`: in the attributes' own units, or else in those of `encoded`."""
+        titles = self.choices[axes[0]], self.choices[axes[1]]
+        width, scale = self.encoder.width, self.encoder.scale
         if axes[0] in COMPONENTS:
-            basis = self._components[:, axes] if self.encoder.width else np.zeros((0, 2))
+            basis = self._components[:, axes] if width else np.zeros((0, 2))
             return Projection(titles, basis, np.ones(2), np.zeros(2))
-        columns, labels = np.array(axes) - 2, self.encoder.width - len(scale.inputs)
-        basis = 1.0 * (np.arange(self.encoder.width)[:, None] == columns)
-        units, origin = (
-            np.append(scale.deviations, np.ones(labels)),
-            np.append(scale.means, np.zeros(labels)),
-        )
+        columns = np.array(axes) - len(COMPONENTS)
+        basis = np.equal.outer(np.arange(width), columns).astype(float)
+        if not own_units:
+            titles = f"{titles[0]}, rescaled", f"{titles[1]}, rescaled"
+            return Projection(titles, basis, np.ones(2), np.zeros(2))
+        label_columns = width - len(scale.inputs)
+        units = np.append(scale.deviations, np.ones(label_columns))
+        origin = np.append(scale.means, np.zeros(label_columns))
+        if self.stretch is not None:
+            units /= self.stretch
         sources = (self.encoder.attributes[at] for at in self.encoder.sources[columns])
         are_dates = tuple(each.kind is Kind.DATE for each in sources)
         return Projection(titles, basis, units[columns], origin[columns], are_dates)
+
+
+def _best_parting(columns: Floats, classes: Ints) -> tuple[int, int]:
+    """The centred column whose class means differ most, and the best once that is taken out."""
+    sizes = np.maximum(np.bincount(classes), 1)
+
+    def parting(column: Floats) -> float:
+        return (np.bincount(classes, column) ** 2 / sizes).sum() / (column @ column + 1e-9)
+
+    first = int(np.argmax([parting(column) for column in columns]))
+    best = columns[first]
+    rests = [parting(each - best * (each @ best) / (best @ best + 1e-9)) for each in columns]
+    rests[first] = -1
+    return first, int(np.argmax(rests))

@@ -241,7 +241,7 @@ NEEDS_A_FILE_OR_LONG = (
     "Open a file",
     "Apply to",
     "Choose…",
-    "The slides",
+    "Three learners",
     "Run all",
     "Shuffle",
 )

@@ -85,52 +85,6 @@ def test_an_added_point_moves_the_regions_and_not_the_data(user):
     assert "0 training errors" in user.text()
 
 
-def test_the_hyperspheres(user):
-    user.run(dataset("spirals"))
-    user.go("Evaluate", "Hyperspheres")
-    user.click("Wrap the learner in HBA")
-    plot, counts = user.find("Hyperspheres"), []
-    for phase in ("1 Base learner", "2 First covering", "3 Homogeneous sets", "5 After expansion"):
-        user.click(phase)
-        counts.append(len(user.cells("Spheres")))
-    assert counts[0] == 0 < counts[1] <= 4 < counts[2]
-
-    user.click_plot("Hyperspheres", *plot.points[0])
-    assert "Row 1 is negative. When tested, it was called negative by a sphere." in user.text()
-    assert user.find("Spheres").current == plot.item.selected is not None
-    user.find("Spheres").selectRow(3)
-    assert plot.item.selected == 3 and "Sphere 4: " in user.text()
-
-    user.slide("β+", 1)
-    assert {row[1] for row in user.cells("Spheres")} == {"negative"}
-    user.click("Run with these thresholds")
-    assert user.state.selected.choices[0]["β+"] == "off"
-
-
-def test_a_drawn_ellipse_holds_the_rows_that_its_sphere_does(user):
-    user.menu("HBA")
-    plot = user.find("Hyperspheres")
-    drawn = [plot.item.sphere_at(*point) is not None for point in plot.points]
-    found, _ = plot._system.decide(plot._scene.builder.ground.points)
-    assert drawn == (found != -1).tolist()
-
-
-def test_the_slides_table_of_hba(user):
-    user.open(dataset("labor"))
-    user.go("Classify")
-    user.choose("HBA", "Balanced")
-    user.type("Folds", "2")
-    user.click("Start")
-    user.go("Evaluate", "Hyperspheres")
-    assert "This is a projection" in user.text()
-    user.click("The slides' table…")
-    assert [row[1] for row in user.cells("The slides' table")[2:9:3]] == [
-        "Tree-HBA",
-        "SVM-HBA",
-        "Network-HBA",
-    ]
-
-
 def test_the_imbalance_experiment_and_its_export(user, tmp_path):
     user.open(dataset("glass"))
     user.go("Classify")

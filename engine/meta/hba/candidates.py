@@ -6,10 +6,11 @@ import numpy as np
 
 from fitbench.engine.core.arrays import Floats, Ints, Mask, row_blocks
 from fitbench.engine.core.stored import stored
+from fitbench.engine.data.sample import Sample
 from fitbench.engine.meta.hba.density import measure
 from fitbench.engine.meta.hba.expansion import MOST_NOISE, clear_steps, expanded_radii
-from fitbench.engine.meta.hba.space import squared_distances
-from fitbench.engine.meta.hba.spheres import Spheres, padded_squares, votes
+from fitbench.engine.meta.hba.space import SphereSpace, squared_distances
+from fitbench.engine.meta.hba.spheres import Spheres, padded_squares
 from fitbench.engine.meta.hba.thresholds import Thresholds
 from fitbench.engine.meta.hba.tree import Nodes, grow
 
@@ -18,7 +19,9 @@ LEAST_RADIUS = 0.5
 
 @stored("hba-policy")
 @dataclass(frozen=True)
-class Policy:
+class Problem:
+    """What HBA is asked to solve: by which preset, at what costs, and for which class."""
+
     published: bool
     costs: Floats
     positive: int
@@ -33,10 +36,17 @@ class EncodedRows:
     classes: Ints
     answers: Ints  # the base learner's
 
+    @classmethod
+    def of(cls, space: SphereSpace, sample: Sample, answers: Ints) -> "EncodedRows":
+        """The sample's rows in this space, with the base learner's answers for them."""
+        return cls(sample.rows, space.points(sample), sample.classes, answers)
+
     def take(self, chosen: Ints | Mask) -> "EncodedRows":
+        """Some of the rows."""
         return EncodedRows(*(column[chosen] for column in vars(self).values()))
 
     def followed_by(self, other: "EncodedRows") -> "EncodedRows":
+        """These rows, and then the other's."""
         both = zip(vars(self).values(), vars(other).values(), strict=True)
         return EncodedRows(*map(np.concatenate, both))
 
@@ -44,6 +54,8 @@ class EncodedRows:
 @stored("hba-candidates")
 @dataclass(frozen=True)
 class Candidates:
+    """The pure, homogeneous spheres, with what breaking and expansion need to know of each."""
+
     spheres: Spheres
     ceilings: Floats  # the highest HD among a sphere's eligible ancestors, or −1
     clear_steps: Ints  # spheres × noisy rows allowed
@@ -54,21 +66,21 @@ class Candidates:
         return (self.ceilings < betas) & (betas <= self.spheres.degrees)
 
     def radii(self, thresholds: Thresholds, positive: int) -> Floats:
+        """Every candidate's radius after radial expansion."""
         alphas = thresholds.alphas(self.spheres.labels == positive)
         return expanded_radii(self.spheres, self.clear_steps, alphas)
 
     def expanded(self, thresholds: Thresholds, positive: int) -> Spheres:
+        """The spheres that breaking keeps, after radial expansion."""
         grown = replace(self.spheres, radii=self.radii(thresholds, positive))
         return grown.take(self.kept(thresholds, positive))
 
 
-def find_candidates(members: EncodedRows, everyone: EncodedRows, rules: Policy) -> Candidates:
+def find_candidates(members: EncodedRows, everyone: EncodedRows, problem: Problem) -> Candidates:
     """Spheres are built from the members, and checked and expanded against everyone."""
-    members, nodes, labels = _patterns(members, rules)
+    members, nodes, labels = _patterns(members, problem)
     chosen = np.flatnonzero(nodes.sizes > 1)
-    if not rules.published:
-        chosen = chosen[has_evidence(labels[chosen], nodes.sizes[chosen], rules.costs)]
-    judged = everyone.answers if rules.published else everyone.classes
+    judged = everyone.answers if problem.published else everyone.classes
     foreign = _nearest_others(nodes.centres[chosen], labels[chosen], everyone.points, judged, 1)
     chosen = chosen[foreign[:, 0] > padded_squares(nodes.extents[chosen])]
     measured, homogeneous = measure(members.points, nodes, chosen)
@@ -85,25 +97,19 @@ def find_candidates(members: EncodedRows, everyone: EncodedRows, rules: Policy) 
     return Candidates(spheres, ceilings[chosen], clear_steps(spheres, np.sqrt(obstacles)))
 
 
-def first_covering(members: EncodedRows, rules: Policy) -> Spheres:
+def first_covering(members: EncodedRows, problem: Problem) -> Spheres:
     """One sphere for each pattern."""
-    members, nodes, labels = _patterns(members, rules, roots_only=True)
+    members, nodes, labels = _patterns(members, problem, roots_only=True)
     degrees, _ = measure(members.points, nodes, np.arange(len(labels)))
     return _spheres(members, nodes, labels, degrees).take(np.argsort(-degrees, stable=True))
 
 
-def has_evidence(labels: Ints, sizes: Ints, costs: Floats) -> Mask:
-    """Whether a sphere's own votes make its label a cheapest action."""
-    expected = votes(labels, sizes, len(costs)) @ costs
-    return expected[np.arange(len(labels)), labels] <= expected.min(axis=1) * (1 + 1e-9)
-
-
 def _patterns(
-    members: EncodedRows, rules: Policy, roots_only: bool = False
+    members: EncodedRows, problem: Problem, roots_only: bool = False
 ) -> tuple[EncodedRows, Nodes, Ints]:
-    if rules.published:
+    if problem.published:
         members = members.take(members.classes == members.answers)
-    patterns = members.classes * (len(rules.costs) + 1) + members.answers
+    patterns = members.classes * (len(problem.costs) + 1) + members.answers
     nodes = grow(members.points, patterns, roots_only)
     return members, nodes, members.classes[nodes.order[nodes.starts]]
 
@@ -114,7 +120,8 @@ def _spheres(members: EncodedRows, nodes: Nodes, labels: Ints, degrees: Floats) 
 
 
 def _ceilings(parents: Ints, degrees: Floats) -> Floats:
-    ceilings, own = [-1.0] * len(parents), degrees.tolist()
+    ceilings = [-1.0] * len(parents)
+    own = degrees.tolist()
     for node, parent in enumerate(parents.tolist()):
         if parent >= 0:
             ceilings[node] = max(ceilings[parent], own[parent])
@@ -136,6 +143,7 @@ def _nearest_others(
 
 
 def _least(squares: Floats, so_far: Floats) -> Floats:
-    if (count := so_far.shape[1]) == 1:
+    count = so_far.shape[1]
+    if count == 1:
         return np.minimum(so_far, squares.min(axis=1, keepdims=True))
     return np.partition(np.hstack([squares, so_far]), count - 1)[:, :count]

@@ -29,6 +29,7 @@ def clear_steps(spheres: Spheres, obstacles: Floats) -> Ints:
 
 
 def expanded_radii(spheres: Spheres, clear: Ints, alphas: Floats) -> Floats:
+    """After as many steps as α and the rows of other classes allow; see `clear_steps`."""
     reach = alphas * spheres.degrees  # in radii
     noise = np.minimum(reach / spheres.sizes, MOST_NOISE).astype(np.intp)
     steps = np.minimum(_steps_within(reach, spheres.degrees), clear[np.arange(len(clear)), noise])

@@ -6,7 +6,13 @@ from typing import Literal
 from fitbench.engine.core.settings import Settings, setting
 from fitbench.engine.meta.hba.thresholds import MOST_ALPHA, SYMBOLS, Thresholds
 
-PRESETS = ("balanced", "published")
+PRESETS = {
+    "balanced": "Spheres are evidence: they adjust the learner's probabilities, and each row gets "
+    "the cheapest answer. The search lowers log loss.",
+    "published": "Spheres decide, as HBA's authors have it: a row outside them gets no answer. "
+    "The search lowers total cost.",
+}
+"""Each preset, with how it differs from the other."""
 
 _BY_HAND = {"search": (False,)}
 
@@ -22,6 +28,8 @@ def _beta(sign: str, whose: str) -> float | None:
 
 
 class Hba(Settings):
+    """The preset, and the thresholds or the wish to search for them."""
+
     title = "Homogeneity-Based Algorithm"
 
     preset: Literal["balanced", "published"] = "balanced"
@@ -43,13 +51,16 @@ class Hba(Settings):
 
     @property
     def published(self) -> bool:
+        """Whether spheres decide, as the authors have it. If not, they are evidence."""
         return self.preset == "published"
 
     @property
     def thresholds(self) -> Thresholds:
+        """Those set by hand."""
         return Thresholds(**{key: getattr(self, key) for key in SYMBOLS})
 
     def by_hand(self, thresholds: Thresholds) -> "Hba":
+        """These settings with fixed thresholds in place of the search."""
         return self.changed(search=False, **vars(thresholds))
 
     def lines(self) -> Iterator[tuple[str, str]]:

@@ -1,10 +1,10 @@
 """The space that spheres live in, where a typical row is 1 from its nearest neighbour."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fitbench.engine.core.arrays import Floats, Ints, row_blocks
+from fitbench.engine.core.arrays import Floats, row_blocks
 from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.learners.encoding import Encoder
@@ -14,6 +14,7 @@ _ROUNDING = 1e-13  # of a squared distance, relative to the squared length of it
 
 
 def squared_lengths(points: Floats) -> Floats:
+    """Of the vectors along the last axis."""
     return np.einsum("...i,...i->...", points, points)
 
 
@@ -39,16 +40,24 @@ def median_gaps(sets: Floats) -> Floats:
 
 @stored("sphere-space")
 @dataclass(frozen=True)
-class Space:
+class SphereSpace:
+    """Encoded rows, with each column stretched by its axis weight and divided by the unit."""
+
     encoder: Encoder
     unit: float = 1.0
+    axis_weights: Floats | None = None  # for each of the encoder's columns; None if all are alike
 
-    @classmethod
-    def of(cls, sample: Sample, members: Ints) -> "Space":
-        """The unit is measured among the members: the rows that spheres are built from."""
-        encoder = Encoder.of(sample)
-        gap = float(median_gaps(cls(encoder).points(sample.take(members))[None])[0])
-        return cls(encoder, gap if gap < np.inf else 1.0)
+    def with_unit_of(self, members: Sample) -> "SphereSpace":
+        """Scaled so that these rows' median distance to their nearest neighbour is 1."""
+        gap = float(median_gaps(self.points(members)[None])[0])
+        return replace(self, unit=self.unit * gap) if gap < np.inf else self
+
+    @property
+    def stretch(self) -> Floats:
+        """What each encoded column is multiplied by."""
+        weights = np.ones(self.encoder.width) if self.axis_weights is None else self.axis_weights
+        return weights * (1 / self.unit)
 
     def points(self, sample: Sample) -> Floats:
-        return np.rint(self.encoder.dense(sample) / GRAIN) * (GRAIN / self.unit)
+        """Rows × the encoder's columns."""
+        return np.rint(self.encoder.dense(sample) / GRAIN) * (GRAIN * self.stretch)

@@ -1,6 +1,6 @@
 """The finished spheres for given thresholds, built from what a run keeps."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 
@@ -10,12 +10,12 @@ from fitbench.engine.core.arrays import Floats, Ints
 from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Table
-from fitbench.engine.learners.model import Detail
-from fitbench.engine.meta.hba.candidates import EncodedRows, Policy, find_candidates
-from fitbench.engine.meta.hba.covering import Covering, Trial, ground
+from fitbench.engine.meta.hba.candidates import EncodedRows, find_candidates
+from fitbench.engine.meta.hba.covering import CalibrationFold, Covering
 from fitbench.engine.meta.hba.expansion import in_capsules, slides
 from fitbench.engine.meta.hba.spheres import CONTESTED, NO_SPHERE, Spheres
 from fitbench.engine.meta.hba.thresholds import Thresholds
+from fitbench.engine.meta.hba.trace import HbaTrace
 
 
 class Reason(IntEnum):
@@ -28,22 +28,11 @@ class Reason(IntEnum):
     SECOND_SYSTEM = 4
 
 
-@stored("hba-atlas")
-@dataclass(frozen=True)
-class Atlas(Detail):
-    """A fitted HBA as plain data. With the table, it gives the spheres for any thresholds."""
-
-    rules: Policy
-    linear: bool
-    covering: Covering
-    trials: tuple[Trial, ...]
-    thresholds: Thresholds
-    history: Floats  # generations × best and median fitness; empty if set by hand
-
-
 @stored("sphere-system")
 @dataclass(frozen=True)
-class System:
+class SphereSystem:
+    """Spheres that decide the points within them: balls, their capsules, then a second set."""
+
     first: Spheres
     densest_wins: bool = False
     slides: Floats | None = None  # of `first`
@@ -51,6 +40,7 @@ class System:
 
     @cached_property
     def spheres(self) -> Spheres:
+        """The first set and the second together."""
         return self.first.followed_by(self.second) if self.second else self.first
 
     def decide(self, points: Floats) -> tuple[Ints, Ints]:
@@ -70,28 +60,40 @@ class System:
         return found, reasons
 
 
-class Builder:
-    def __init__(self, atlas: Atlas, table: Table) -> None:
-        self.atlas, self.table, self.space = atlas, table, atlas.covering.space(table)
+class SystemBuilder:
+    """Makes the spheres of the model from all rows, for any thresholds."""
+
+    def __init__(self, trace: HbaTrace, table: Table) -> None:
+        self.trace = trace
+        self.table = table
+        self.space = trace.covering.space(table)
 
     @cached_property
-    def ground(self) -> EncodedRows:
-        return self._ground(self.atlas.covering)
+    def training(self) -> EncodedRows:
+        """The rows that the spheres cover."""
+        return self._encoded(self.trace.covering)
 
-    def system(self, thresholds: Thresholds) -> System:
-        rules, candidates = self.atlas.rules, self.atlas.covering.candidates
-        balls = candidates.expanded(thresholds, rules.positive)
-        if not rules.published:
-            return System(balls)
-        lengths = None
-        if self.atlas.linear:
-            before = candidates.spheres.radii[candidates.kept(thresholds, rules.positive)]
-            reaches = thresholds.alphas(balls.labels == rules.positive) * balls.degrees * before
-            lengths = slides(balls, reaches, self.ground.points, self.ground.classes)
-        held_out = self._ground(self.atlas.trials[0])
-        found, _ = System(balls, True, lengths).decide(held_out.points)
-        second = find_candidates(held_out.take(found < 0), self.ground.followed_by(held_out), rules)
-        return System(balls, True, lengths, second.expanded(thresholds, rules.positive))
+    def system(self, thresholds: Thresholds) -> SphereSystem:
+        """The finished spheres: for `published`, the first system and then the second."""
+        problem, first = self.trace.problem, self.first_system(thresholds)
+        if not problem.published:
+            return first
+        held_out = self._encoded(self.trace.folds[0])
+        found, _ = first.decide(held_out.points)
+        everyone = self.training.followed_by(held_out)
+        second = find_candidates(held_out.take(found < 0), everyone, problem)
+        return replace(first, second=second.expanded(thresholds, problem.positive))
 
-    def _ground(self, part: Covering | Trial) -> EncodedRows:
-        return ground(self.space, Sample(self.table, part.rows), part.answers)
+    def first_system(self, thresholds: Thresholds) -> SphereSystem:
+        """The training rows' spheres, after breaking and expansion."""
+        problem, candidates = self.trace.problem, self.trace.covering.candidates
+        balls = candidates.expanded(thresholds, problem.positive)
+        if not (problem.published and self.trace.linear):
+            return SphereSystem(balls, problem.published)
+        before = candidates.spheres.radii[candidates.kept(thresholds, problem.positive)]
+        reaches = thresholds.alphas(balls.labels == problem.positive) * balls.degrees * before
+        lengths = slides(balls, reaches, self.training.points, self.training.classes)
+        return SphereSystem(balls, True, lengths)
+
+    def _encoded(self, part: Covering | CalibrationFold) -> EncodedRows:
+        return EncodedRows.of(self.space, Sample(self.table, part.rows), part.answers)

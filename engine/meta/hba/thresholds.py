@@ -28,26 +28,33 @@ class Thresholds:
     beta_negative: float | None = 0.0
 
     def alphas(self, positive: Mask) -> Floats:
+        """Each sphere's α, given which are of the positive class."""
         return np.where(positive, self.alpha_positive, self.alpha_negative)
 
     def betas(self, positive: Mask) -> Floats:
+        """Each sphere's β, likewise. It is infinite where none is kept."""
         both = self.beta_positive, self.beta_negative
         first, second = (math.inf if beta is None else beta for beta in both)
         return np.where(positive, first, second)
 
     def spelled(self) -> dict[str, str]:
+        """Each symbol with its value, as a report gives it."""
         values = {symbol: getattr(self, key) for key, symbol in SYMBOLS.items()}
         return {key: "off" if value is None else f"{value:g}" for key, value in values.items()}
 
 
 @dataclass(frozen=True)
 class Genome:
-    """Thresholds are rounded, so that typing in those of a report gives the same spheres."""
+    """The scale of the genes, which for β ends at each side's highest HD.
+
+    Thresholds are rounded, so that typing in those of a report gives the same spheres.
+    """
 
     densest_positive: float
     densest_negative: float
 
     def thresholds(self, genes: Floats) -> Thresholds:
+        """What four genes stand for: α+, α−, β+ and β−."""
         first, second, third, fourth = genes.tolist()
         return Thresholds(
             _alpha(first),
@@ -57,6 +64,7 @@ class Genome:
         )
 
     def genes(self, thresholds: Thresholds) -> Floats:
+        """The four genes that stand for these thresholds."""
         both = np.array([True, False])
         densest = np.array([self.densest_positive or 1, self.densest_negative or 1])
         alphas = np.log1p(thresholds.alphas(both)) / np.log1p(MOST_ALPHA)

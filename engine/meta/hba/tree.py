@@ -27,6 +27,7 @@ class Nodes:
 
 
 def grow(points: Floats, patterns: Ints, roots_only: bool = False) -> Nodes:
+    """Split each pattern's points again and again, or only measure the patterns."""
     order = np.argsort(patterns, stable=True)
     _, starts, sizes = np.unique(patterns[order], return_index=True, return_counts=True)
     parents, count = np.full(len(sizes), ROOT), 0
@@ -51,11 +52,14 @@ def grow(points: Floats, patterns: Ints, roots_only: bool = False) -> Nodes:
 
 
 class _Level:
+    """The nodes at one depth, with each node's points side by side."""
+
     def __init__(self, points: Floats, node: Ints, firsts: Ints, sizes: Ints) -> None:
         self.points, self.node, self.firsts, self.sizes = points, node, firsts, sizes
         self.sums: Floats = np.add.reduceat(points, firsts)
 
     def count(self, side: Mask) -> Ints:
+        """How many of each node's points are on this side."""
         return np.add.reduceat(side, self.firsts, dtype=np.intp)
 
     def farthest_from(self, origins: Floats) -> tuple[Floats, Floats]:

@@ -12,7 +12,7 @@ from fitbench.engine.learners.base import Context, Learner
 from fitbench.engine.meta.sampling.base import Feedback, Resampling, Sampler, Skew
 from fitbench.engine.meta.sampling.feedback import INNER_FOLDS, Pool, choose_rates
 from fitbench.engine.meta.sampling.simple import scarcity
-from fitbench.engine.meta.sampling.space import Space
+from fitbench.engine.meta.sampling.space import NeighbourSpace
 
 ISOLATING = 20  # neighbours, all of other classes
 SPARSE_SHARE = 0.04
@@ -48,7 +48,7 @@ class Asmo(Sampler):
     def _resample(self, skew: Skew, learner: Learner, context: Context) -> Resampling:
         seed = context.seed
         self.warm_up()
-        space = Space.of(skew.sample)
+        space = NeighbourSpace.of(skew.sample)
         isolated = isolated_share(skew, space)
         two_class = self.two_class == "always" or (
             self.two_class == "auto" and isolated >= SPARSE_SHARE
@@ -72,7 +72,7 @@ class Asmo(Sampler):
         return replace(pool.at(rates), notes=tuple(notes), feedback=feedback, clusters=clusters)
 
 
-def isolated_share(skew: Skew, space: Space) -> float:
+def isolated_share(skew: Skew, space: NeighbourSpace) -> float:
     """Of rare rows whose nearest rows are all of other classes."""
     rare, others = skew.rare, skew.without(skew.rare)
     probes = np.arange(len(rare))[:: 1 + (len(rare) - 1) // MOST_PROBES]
@@ -84,7 +84,7 @@ def isolated_share(skew: Skew, space: Space) -> float:
     return isolated / len(probes)
 
 
-def cells_of(skew: Skew, space: Space, seed: int) -> Ints:
+def cells_of(skew: Skew, space: NeighbourSpace, seed: int) -> Ints:
     """For each row, the nearest of the rare class's clusters."""
     from sklearn.cluster import KMeans
 

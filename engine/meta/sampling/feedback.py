@@ -12,7 +12,7 @@ from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import inner_splits, stratified_sample
 from fitbench.engine.learners.base import Context, Learner
 from fitbench.engine.meta.sampling.base import Resampling, Skew, rates_text
-from fitbench.engine.meta.sampling.space import Space
+from fitbench.engine.meta.sampling.space import NeighbourSpace
 from fitbench.engine.meta.sampling.synthesis import NEIGHBOURS, Synthetic
 from fitbench.engine.metrics.measures import F_MEASURE, G_MEAN, PRC_AREA, ROC_AREA
 from fitbench.engine.metrics.predictions import Predictions
@@ -41,7 +41,10 @@ class Pool:
     def of(cls, skew: Skew, cell_of: Ints, count: int, two_class: bool, seed: int) -> "Pool":
         random, rare, common = np.random.default_rng(seed), skew.rare, skew.common
         towards, reach = (skew.without(rare), TWO_CLASS_REACH) if two_class else (rare, 1.0)
-        neighbours, cells = Space.of(skew.sample).nearest(rare, np.sort(towards), NEIGHBOURS), []
+        neighbours, cells = (
+            NeighbourSpace.of(skew.sample).nearest(rare, np.sort(towards), NEIGHBOURS),
+            [],
+        )
         for cell in range(count):
             inside, own_common = cell_of[rare] == cell, common[cell_of[common] == cell]
             room = int(min(max(OVER) * len(rare), _balance(skew) - len(rare)))

@@ -9,7 +9,7 @@ import numpy as np
 from fitbench.engine.core.settings import setting
 from fitbench.engine.learners.base import Context, Learner
 from fitbench.engine.meta.sampling.base import Resampling, Sampler, Skew
-from fitbench.engine.meta.sampling.space import Space
+from fitbench.engine.meta.sampling.space import NeighbourSpace
 from fitbench.engine.meta.sampling.synthesis import NEIGHBOURS, Synthetic
 
 
@@ -125,7 +125,9 @@ class Smote(ToSizes):
         return raised, max(common * self.keep / 100, raised)
 
     def _make(self, skew: Skew, count: int, random: np.random.Generator) -> Synthetic:
-        neighbours = Space.of(skew.sample).nearest(skew.rare, np.sort(skew.rare), self.neighbours)
+        neighbours = NeighbourSpace.of(skew.sample).nearest(
+            skew.rare, np.sort(skew.rare), self.neighbours
+        )
         return Synthetic.between(skew.sample, skew.rare, neighbours, count, 1.0, random)
 
 

@@ -19,7 +19,7 @@ _BLOCK_CELLS, _FEWEST_IN_BLOCK = 200_000, 32  # a block stays in the processor's
 
 
 @dataclass(frozen=True)
-class Space:
+class NeighbourSpace:
     """From training rows. A missing value stands at their mean, or is their commonest label."""
 
     sample: Sample
@@ -27,7 +27,7 @@ class Space:
     modes: dict[int, int]  # by position among the inputs
 
     @classmethod
-    def of(cls, sample: Sample) -> "Space":
+    def of(cls, sample: Sample) -> "NeighbourSpace":
         modes = {
             at: int(np.bincount(label_codes(sample.values[:, at]) + 1, minlength=2)[1:].argmax())
             for at, attribute in enumerate(sample.attributes)

@@ -1,17 +1,21 @@
 """The scatter of rows and spheres, and what pointing at it tells."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QPointF, Signal
 from PySide6.QtGui import QColor
 
 from fitbench.engine.learners.regions import Regions
-from fitbench.engine.meta.hba.system import System
+from fitbench.engine.meta.hba.system import SphereSystem
 from fitbench.engine.metrics.predictions import UNCLASSIFIED
-from fitbench.engine.studies.hba_scene import PHASES, Scene
+from fitbench.engine.studies.hba_explanation import explain_row
+from fitbench.engine.studies.hba_scene import Phase, Scene
 from fitbench.engine.studies.projection import COMPONENTS
 from fitbench.gui.theme import colour
 from fitbench.gui.views.hba.spheres import SphereItem
 from fitbench.gui.widgets.basic import tooltip
+from fitbench.gui.widgets.crosses import add_crosses
 from fitbench.gui.widgets.legend import class_legend
 from fitbench.gui.widgets.scatter import Scatter
 
@@ -19,59 +23,77 @@ _NO_KEY = QColor("transparent")
 
 
 class SpherePlot(Scatter):
+    """Rows in their classes' colours, with crosses for mistakes, under one `SphereItem`."""
+
     said = Signal(str)
     sphere_picked = Signal(object)
 
     def __init__(self) -> None:
         super().__init__("Hyperspheres")
         self._scene: Scene | None = None
-        self._system: System | None = None
+        self._system: SphereSystem | None = None
         self.item: SphereItem | None = None
         self.clicks(self._click)
         self.scene().sigMouseMoved.connect(self._hover)
 
-    def show_rows(self, scene: Scene, axes: tuple[int, int], phase: int, keep_view: bool) -> None:
-        """Crosses are the base learner's mistakes, and in the last phase the tested ones."""
-        view, sample = self.viewRange(), scene.planes.sample
-        self._scene, self._plane = scene, scene.planes.plane(axes)
-        self.points, self.item = self._plane.place(scene.planes.encoded), None
-        is_base = bool(scene.builder) and phase < len(PHASES) - 1
-        outcomes = scene.base_answers if is_base else scene.outcomes
-        wrong, unsure = (outcomes >= 0) & (outcomes != sample.classes), outcomes == UNCLASSIFIED
-        marks = [("✕ base learner's mistake" if is_base else "✕ misclassified", _NO_KEY)]
-        marks += [("□ unclassified", _NO_KEY)] * bool(unsure.any())
+    def show_rows(
+        self, scene: Scene, axes: tuple[int, int], own_units: bool, phase: Phase, keep_view: bool
+    ) -> None:
+        """Draw all but the spheres. Unless in their `own_units`, both axes have one scale."""
+        view, sample = self.viewRect(), scene.planes.sample
+        self._scene, self.item = scene, None
+        self._plane = scene.planes.plane(axes, own_units)
+        self.points = self._plane.place(scene.planes.encoded)
+        answers = scene.answers(phase)
+        self.wrong = (answers >= 0) & (answers != sample.classes)
+        unsure = answers == UNCLASSIFIED
+        marks = [(f"✕ {scene.mistakes_title(phase)}: {self.wrong.sum():,}", _NO_KEY)]
+        if unsure.any():
+            marks.append((f"□ no answer: {unsure.sum():,}", _NO_KEY))
         self.begin(*self._plane.titles, class_legend(sample.labels) + marks)
+        self.setAspectLocked(not own_units)
         self.mark_dates(self._plane, self.points)
-        regions = scene.result.description.find(Regions)
-        if regions and phase == 0 and axes[0] not in COMPONENTS:
-            self.add_regions(regions, swapped=axes[0] > axes[1])
-        self.add_rows(self.points, sample.classes)
-        size = 9 if len(sample) < 2500 else 5
-        self.add_dots(self.points[unsure], None, size, colour("faint"), "s")
-        self.add_dots(self.points[wrong], colour("text"), size, symbol="x")
+        if scene.builder and phase is Phase.COVERING:
+            self._add_base_regions(scene, axes)
+        self.add_rows(self.points[~self.wrong], sample.classes[~self.wrong])
+        size = 11 if len(sample) < 2500 else 6
+        self.add_dots(self.points[unsure], None, size - 2, colour("faint"), "s")
+        add_crosses(self, self.points[self.wrong], sample.classes[self.wrong], size)
+        if scene.builder and phase is Phase.SPLIT:
+            self.add_dots(self.points[scene.set_aside], None, size + 2, colour("text"))
         self._members = self.add_dots(self.points[:0], None, 12, colour("text"))
         if keep_view:
-            self.setRange(xRange=view[0], yRange=view[1], padding=0)
+            self.setRange(view, padding=0)
         else:
             self.fit()
 
+    def _add_base_regions(self, scene: Scene, axes: tuple[int, int]) -> None:
+        regions = scene.result.description.find(Regions)
+        if regions and axes[0] not in COMPONENTS:
+            is_swapped = axes[0] > axes[1]
+            corners = self._plane.place(scene.encoded(regions.bounds.T)).T
+            self.add_regions(
+                replace(regions, bounds=corners[::-1] if is_swapped else corners), is_swapped
+            )
+
     def fit(self) -> None:
+        """Bring all the rows into sight."""
         if self._scene:
             self.frame(self.points, 0.08)
 
-    def show_system(self, system: System) -> None:
+    def show_system(self, system: SphereSystem) -> None:
+        """Draw these spheres in place of the last ones."""
         assert self._scene
         if self.item:
             self.removeItem(self.item)
-        self._system, self.item = (
-            system,
-            SphereItem(*self._scene.in_deviations(system), self._plane),
-        )
+        self._system = system
+        self.item = SphereItem(system.spheres, system.slides, self._plane)
         self.item.setZValue(-5)
         self.addItem(self.item, ignoreBounds=True)
         self._members.setData(pos=[])
 
     def select(self, sphere: int | None) -> None:
+        """Outline one sphere and ring its members, or none."""
         if self._scene and self._system and self.item:
             self.item.selected = sphere
             self.item.update()
@@ -79,6 +101,7 @@ class SpherePlot(Scatter):
             self._members.setData(*self.points[np.isin(self._scene.planes.sample.rows, rows)].T)
 
     def about(self, sphere: int) -> str:
+        """One sphere's figures, in a line."""
         assert self._scene and self._system
         spheres = self._system.spheres
         return (
@@ -95,8 +118,9 @@ class SpherePlot(Scatter):
     def _click(self, x: float, y: float) -> None:
         if not self._scene:
             return
-        if (place := self.nearest(self.points, x, y, 5)) is not None:
-            text, holder = self._scene.explain(place, self._system if self.item else None)
+        place = self.nearest(self.points, x, y, 5)
+        if place is not None:
+            text, holder = explain_row(self._scene, place, self._system if self.item else None)
             sphere = holder if holder >= 0 else None
         else:
             sphere = self.item.sphere_at(x, y) if self.item else None

@@ -1,4 +1,4 @@
-"""Spheres as one graphics item, drawn truly in the data's own units."""
+"""Spheres as one graphics item, drawn true to scale."""
 
 import numpy as np
 import pyqtgraph as pg
@@ -16,30 +16,28 @@ _SMOOTH_SPHERES = 400  # more than these in sight are drawn as plain outlines, t
 
 
 class SphereItem(pg.GraphicsObject):
-    """It paints circles in standard deviations; its transform makes them the right ellipses."""
+    """It paints circles in the spheres' space. In other units, its transform makes ellipses."""
 
     def __init__(self, spheres: Spheres, slides: Floats | None, plane: Projection) -> None:
         super().__init__()
-        self.centres, self.radii, self.labels = (
-            spheres.centres @ plane.basis,
-            spheres.radii,
-            spheres.labels,
-        )
+        self.centres = spheres.centres @ plane.basis
+        self.radii, self.labels = spheres.radii, spheres.labels
         self.selected: int | None = None
         self.setTransform(QTransform(plane.units[0], 0, 0, plane.units[1], *plane.origin))
-        self.capsules: dict[int, QPainterPath] = {}
+        self.capsules: dict[int, QPainterPath] = {}  # by class
         if slides is not None:
-            lengths = slides.sum(axis=2) * np.hypot(*plane.basis.T)
-            longest = np.argsort(-lengths, axis=None)[
-                : min(np.count_nonzero(lengths), _MOST_CAPSULES)
-            ]
-            for sphere, axis in zip(*np.unravel_index(longest, lengths.shape), strict=True):
-                ends = self.centres[sphere] + np.outer(
-                    slides[sphere, axis] * (-1, 1), plane.basis[axis]
-                )
-                path = self.capsules.setdefault(int(self.labels[sphere]), QPainterPath())
-                path.setFillRule(Qt.FillRule.WindingFill)
-                path.addPath(_capsule(QLineF(*ends.ravel()), self.radii[sphere]))
+            self._add_capsules(slides, plane.basis)
+
+    def _add_capsules(self, slides: Floats, basis: Floats) -> None:
+        """Those that look longest in this plane."""
+        lengths = slides.sum(axis=2) * np.hypot(*basis.T)
+        count = min(np.count_nonzero(lengths), _MOST_CAPSULES)
+        longest = np.argsort(-lengths, axis=None)[:count]
+        for sphere, axis in zip(*np.unravel_index(longest, lengths.shape), strict=True):
+            ends = self.centres[sphere] + np.outer(slides[sphere, axis] * (-1, 1), basis[axis])
+            path = self.capsules.setdefault(int(self.labels[sphere]), QPainterPath())
+            path.setFillRule(Qt.FillRule.WindingFill)
+            path.addPath(_capsule(QLineF(*ends.ravel()), self.radii[sphere]))
 
     def boundingRect(self) -> QRectF:
         return self.viewRect() or QRectF()
@@ -51,9 +49,7 @@ class SphereItem(pg.GraphicsObject):
         """The smallest that holds the point."""
         point = self.transform().inverted()[0].map(QPointF(x, y))
         distances = np.hypot(*(self.centres - (point.x(), point.y())).T)
-        inside = np.flatnonzero(
-            distances <= self.radii * (1 + 1e-6)
-        )  # a row may lie on the surface
+        inside = np.flatnonzero(distances <= self.radii * (1 + 1e-6))  # a row may lie on the edge
         return int(inside[self.radii[inside].argmin()]) if len(inside) else None
 
     def paint(

@@ -24,6 +24,8 @@ _HELP = (
 
 
 class ThresholdsCard(Card):
+    """Calls `moved` as a slider moves, and `start` to test the sliders' thresholds."""
+
     def __init__(self, moved: Callable[[], object], start: Callable[[], object]) -> None:
         self._moved, self._genome = moved, Genome(1, 1)
         self.thresholds = self._own = Thresholds()
@@ -43,13 +45,16 @@ class ThresholdsCard(Card):
         super().__init__("Thresholds", body, link("Reset", self._reset, "Go back to the run's own"))
 
     def show_run(self, genome: Genome, thresholds: Thresholds) -> None:
+        """Scale the sliders to a run, and put them at its thresholds."""
         self._genome, self._own = genome, thresholds
         self._place(thresholds)
 
-    def show_outcome(self, outcome: Outcome, fallback: float) -> None:
+    def show_outcome(self, outcome: Outcome, fallback: float, spheres_decide: bool) -> None:
+        """What the sliders' thresholds cost, beside the cost with no spheres."""
+        verb = "decide" if spheres_decide else "change the answer for"
         self._cost.setText(
             f"Calibration cost {outcome.cost:.1f}; with no spheres, {fallback:.1f}. "
-            f"Spheres decide {outcome.covered:.0%} of the rows."
+            f"Spheres {verb} {outcome.affected:.0%} of the rows."
         )
 
     def _place(self, thresholds: Thresholds) -> None:
@@ -62,8 +67,8 @@ class ThresholdsCard(Card):
         for value, text in zip(self._values, thresholds.spelled().values(), strict=True):
             value.setText(text)
 
-    def _move(self, key: str, share: float) -> None:
-        value = getattr(self._genome.thresholds(np.full(4, share)), key)
+    def _move(self, key: str, gene: float) -> None:
+        value = getattr(self._genome.thresholds(np.full(4, gene)), key)
         self._take(replace(self.thresholds, **{key: value}))
         self._moved()
 
@@ -73,14 +78,19 @@ class ThresholdsCard(Card):
 
 
 class SearchCard(Card):
+    """The best and the median fitness of each generation."""
+
     def __init__(self) -> None:
         self._plot = Plot("Genetic search")
         self._plot.setMouseEnabled(False, False)
         super().__init__("Genetic search", self._plot, *figure_tools(self._plot))
 
-    def show_history(self, history: Floats) -> None:
+    def show_history(self, history: Floats, spheres_decide: bool) -> None:
+        """Draw the history, which is empty if the thresholds were set by hand."""
         tones = {"Best": colour("right"), "Median": colour("faint")}
         self.title.setText("Genetic search" if len(history) else "Set by hand: no search")
-        self._plot.begin("Generation", "Fitness (lower is better)", tones.items())
+        self._plot.begin(
+            "Generation", "Total cost" if spheres_decide else "Log loss", tones.items()
+        )
         for fitness, tone in zip(history.T, tones.values(), strict=True):
             self._plot.add_line((np.arange(1, len(history) + 1), fitness), tone, 2)
