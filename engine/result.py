@@ -20,6 +20,7 @@ from fitbench.engine.learners.model import Description, Model, Terms
 from fitbench.engine.learners.tree.structure import Tree
 from fitbench.engine.metrics.baseline import ConstantAnswer, best_constant
 from fitbench.engine.metrics.costs import thresholds
+from fitbench.engine.metrics.measures import Measure
 from fitbench.engine.metrics.pooling import why_areas_are_withheld
 from fitbench.engine.metrics.predictions import Predictions
 from fitbench.engine.metrics.scores import Scores
@@ -93,6 +94,11 @@ class Result:
     def tree(self) -> Tree | None:
         """The model's decision tree, if it is one."""
         return self.description.find(Tree)
+
+    @cached_property
+    def measure(self) -> Measure:
+        """The measure that leads this run."""
+        return self.recipe.leading_measure(self.table)
 
     @property
     def terms(self) -> Terms:

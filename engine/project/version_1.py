@@ -179,6 +179,8 @@ def _migrate_recipe(recipe: Json) -> None:
     tunable = _TUNABLE[learner["kind"]]
     if choosing["tuned"] not in tunable or choosing["tuned"] not in learner:
         choosing["tuned"] = None
+    if choosing["tune"] != "off":  # it went by the error or the cost, even for a rare class
+        recipe["measure"] = "total_cost" if recipe["costs"] else "accuracy"
     is_tuned_by_size = choosing["tune"] != "off" and choosing["tuned"] in (None, "max_nodes")
     if learner["kind"] == "tree" and is_tuned_by_size:
         learner.update(pruning="cost-complexity", min_leaf=1, cut_penalty=False, collapse=False)
