@@ -40,5 +40,13 @@ class Condition:
         return np.where(np.isnan(cells), self.if_missing, is_met)
 
 
-Rule = tuple[Condition, ...]
+@stored("rule-clause")
+@dataclass(frozen=True)
+class Clause:
+    """A condition that a row meets if it meets any of these."""
+
+    literals: tuple[Condition, ...]
+
+
+Rule = tuple[Condition | Clause, ...]
 """Conditions that must all hold. With none, every row is covered."""

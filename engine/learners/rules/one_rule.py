@@ -15,7 +15,7 @@ from fitbench.engine.data.table import Attribute
 from fitbench.engine.learners.base import Context, Learner, Tags
 from fitbench.engine.learners.majority import MajorityModel
 from fitbench.engine.learners.model import Description, Model
-from fitbench.engine.learners.rules.conditions import Condition, Rule
+from fitbench.engine.learners.rules.conditions import Clause, Condition, Rule
 from fitbench.engine.learners.rules.rule_list import Listing, RuleList
 from fitbench.engine.learners.rules.scanning import KERNELS
 from fitbench.engine.learners.rules.scanning.preparing import scan_of
@@ -29,17 +29,20 @@ from fitbench.engine.metrics.predictions import Prediction
 class OneRuleListing(Listing):
     """The attribute's name, and then a line for each of its labels or intervals."""
 
+    attribute_name: str
+
     def threshold(self, condition: Condition) -> str:
         return java_style(condition.value)
 
     def lines(self, rules: RuleList) -> Iterator[str]:
-        yield f"{rules.attributes[rules.rules[0][0].column].name}:"
+        yield f"{self.attribute_name}:"
         for number, rule in enumerate(rules.rules):
             yield f"\t{self._case(rules, rule[-1])}\t-> {rules.answer_text(number)}"
         right = float(np.nansum(rules.accuracies * rules.weights))
         yield f"({trimmed(right, 2)}/{trimmed(rules.weights.sum(), 2)} instances correct)"
 
-    def _case(self, rules: RuleList, condition: Condition) -> str:
+    def _case(self, rules: RuleList, condition: Condition | Clause) -> str:
+        assert isinstance(condition, Condition)
         match condition.relation:
             case "is missing":
                 return "?"
@@ -82,8 +85,8 @@ class OneRuleModel(Model):
             rules.append((Condition(self.column, "is missing"),))
         counts, answers = self.counts[: len(rules)], self.answers[: len(rules)]
         shares = np.eye(len(self.labels))[answers]
-        block = RuleList(
-            OneRuleListing(), self.attributes, self.labels, tuple(rules), counts, shares, answers
+        listing = OneRuleListing(self.attributes[self.column].name)
+        block = RuleList(listing, self.attributes, self.labels, tuple(rules), counts, shares, answers
         )
         return Description((block,))
 

@@ -1,9 +1,9 @@
 """The block that shows rules. Each learner's `Listing` says how they read and apply."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import ClassVar
 
@@ -17,7 +17,7 @@ from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Attribute, Kind, Table
 from fitbench.engine.learners.model import DecisionRule, ShowsAnswers
-from fitbench.engine.learners.rules.conditions import COMPARISONS, Condition, Rule
+from fitbench.engine.learners.rules.conditions import COMPARISONS, Clause, Condition, Rule
 from fitbench.engine.learners.rules.wording import leaf_text
 from fitbench.engine.metrics.predictions import UNCLASSIFIED, Prediction
 
@@ -55,6 +55,26 @@ class RuleList(Block, ShowsAnswers):
     counts: Floats  # rules × classes: the weight of the training rows that each answers
     shares: Floats  # rules × classes: the probabilities that each gives
     answers: Ints  # by rule: a class, or UNCLASSIFIED
+    is_overruled: bool = False  # costs or rebalancing have had their say in the answers
+
+    @classmethod
+    def by_counts(
+        cls,
+        listing: Listing,
+        sample: Sample,
+        rules: Sequence[Rule],
+        counts: Floats,
+        if_empty: Sequence[int] | None = None,
+    ) -> "RuleList":
+        """Each rule answers its rows' class frequencies; one with no rows, its class `if_empty`."""
+        evidence = counts
+        if if_empty is not None:
+            certain = np.eye(len(sample.labels))[list(if_empty)]
+            evidence = np.where(counts.any(axis=1, keepdims=True), counts, certain)
+        shares = evidence / evidence.sum(axis=1, keepdims=True)
+        answers = shares.round(12).argmax(axis=1)
+        schema = sample.table.schema
+        return cls(listing, schema, sample.labels, tuple(rules), counts, shares, answers)
 
     def __len__(self) -> int:
         return len(self.rules)
@@ -68,7 +88,7 @@ class RuleList(Block, ShowsAnswers):
 
     def decided_by(self, rule: DecisionRule) -> "RuleList":
         decided = rule(Prediction(self.shares.round(12), self.answers))
-        return replace(self, shares=decided.shares, answers=decided.decisions)
+        return replace(self, shares=decided.shares, answers=decided.decisions, is_overruled=True)
 
     @cached_property
     def weights(self) -> Floats:
@@ -103,8 +123,10 @@ class RuleList(Block, ShowsAnswers):
             return self.listing.threshold(condition)
         return attribute.text(condition.value)
 
-    def condition_text(self, condition: Condition) -> str:
+    def condition_text(self, condition: Condition | Clause) -> str:
         """Such as “petalwidth <= 0.6”."""
+        if isinstance(condition, Clause):
+            return f"({' or '.join(map(self.condition_text, condition.literals))})"
         test = f"{self.attributes[condition.column].name} {condition.relation}"
         if condition.relation not in COMPARISONS:
             return test
@@ -113,7 +135,7 @@ class RuleList(Block, ShowsAnswers):
     def rule_text(self, number: int) -> str:
         """All of a rule's conditions."""
         conditions = " and ".join(map(self.condition_text, self.rules[number]))
-        return conditions or ("otherwise" if number else "always")
+        return conditions or ("otherwise" if number and self.listing.is_ordered else "always")
 
     def as_text(self, most_lines: int | None = None) -> str:
         lines = self.listing.lines(self)
@@ -140,15 +162,19 @@ class RuleList(Block, ShowsAnswers):
 
     def coverage(self, sample: Sample) -> Iterator[tuple[Ints, Floats]]:
         """For each rule, the positions of the rows that it answers, and the part of each."""
-        columns: dict[int, Floats] = {}
+        column = cache(sample.column)
+
+        def degrees_of(condition: Condition | Clause, positions: Ints) -> Floats:
+            if isinstance(condition, Clause):
+                return np.max([degrees_of(each, positions) for each in condition.literals], axis=0)
+            return condition.degrees(column(condition.column)[positions])
+
         waiting = np.arange(len(sample))
         unanswered = np.ones(len(sample))  # by position
         for rule in self.rules:
             positions, degrees = waiting, np.ones(len(waiting))
             for condition in rule:
-                if condition.column not in columns:
-                    columns[condition.column] = sample.column(condition.column)
-                degrees = degrees * condition.degrees(columns[condition.column][positions])
+                degrees = degrees * degrees_of(condition, positions)
                 is_covered = degrees > SLACK
                 positions, degrees = positions[is_covered], degrees[is_covered]
             yield positions, degrees * unanswered[positions]

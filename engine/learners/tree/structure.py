@@ -15,7 +15,7 @@ from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Attribute, Kind, Table
 from fitbench.engine.learners.model import DecisionRule, ShowsAnswers
-from fitbench.engine.learners.rules.conditions import Condition, Rule
+from fitbench.engine.learners.rules.conditions import Condition
 from fitbench.engine.learners.rules.rule_list import Listing, RuleList
 from fitbench.engine.learners.rules.wording import java_style, leaf_text
 from fitbench.engine.learners.tree.kernels import SLACK
@@ -283,7 +283,7 @@ class Tree(Block, ShowsAnswers):
 
     def as_rules(self) -> RuleList:
         """One rule for each leaf. Of two bounds on one side of a number, the tighter is kept."""
-        leaves, rules, paths = [], [], dict[int, Rule]({0: ()})
+        leaves, rules, paths = [], [], dict[int, tuple[Condition, ...]]({0: ()})
         for node in self.depth_first():
             path = paths.pop(node)
             for child in self.children(node):
@@ -295,7 +295,7 @@ class Tree(Block, ShowsAnswers):
         return RuleList(self.listing, self.attributes, self.labels, tuple(rules), *figures)
 
 
-def _extended(path: Rule, test: Condition) -> Rule:
+def _extended(path: tuple[Condition, ...], test: Condition) -> tuple[Condition, ...]:
     """With one more condition, in place of those that it implies."""
     kept, part = [], test.if_missing
     for earlier in path:

@@ -1,0 +1,1 @@
+"""One Clause At a Time: a logical formula for each class."""

@@ -1,0 +1,1 @@
+"""RIPPER, as Weka's JRip learns it."""
