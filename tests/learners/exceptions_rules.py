@@ -8,5 +8,7 @@ NOT_FOR = {
     "test_takes_attributes_with_very_many_labels": {
         "stump": "One test singles out one label.",
         "one-rule": "As in Weka, a name for each row gets every training row right, and wins.",
+        "ripper": "A rule for five rows saves too few bits, so RIPPER keeps few of them.",
     },
+    "test_units_change_nothing": {"ripper": "As in Weka, a row's digits seed its random deals."},
 }

@@ -86,7 +86,8 @@ class OneRuleModel(Model):
         counts, answers = self.counts[: len(rules)], self.answers[: len(rules)]
         shares = np.eye(len(self.labels))[answers]
         listing = OneRuleListing(self.attributes[self.column].name)
-        block = RuleList(listing, self.attributes, self.labels, tuple(rules), counts, shares, answers
+        block = RuleList(
+            listing, self.attributes, self.labels, tuple(rules), counts, shares, answers
         )
         return Description((block,))
 

@@ -95,13 +95,14 @@ class ClassRules:
         left: Ints,
         followers: Ints,
     ) -> Candidate:
-        """The first rival that makes the whole list shortest, between these rules."""
+        """The first of the rivals that adds fewest bits between the earlier and later rules."""
         groups = followers.take(left)
+        without = self.lengths.value(earlier, self._covers(later, left, groups))
 
         def price(rival: Candidate) -> float:
             own_groups = np.where(rival.covers.take(left), 0, groups + 1)
             own, *after = self._covers([rival, *later], left, own_groups)
-            return self.lengths.value([*earlier, own], after) + rival.theory
+            return self.lengths.value([*earlier, own], after) + rival.theory - without
 
         return min(rivals, key=price)
 

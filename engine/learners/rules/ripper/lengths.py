@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from fitbench.engine.learners.tree.kernels import SLACK
 
+_LN2 = math.log(2)
+
 
 class Cover(NamedTuple):
     """A rule's theory cost, and the weight of the rows that it is first to cover."""
@@ -22,21 +24,26 @@ class Cover(NamedTuple):
         return weight > 0 and self.negatives / weight >= 0.5 - SLACK
 
 
+def _log2(number: float) -> float:
+    """Rounded as Weka's is: the last bit decides between rules that are equally good."""
+    return math.log(number) / _LN2
+
+
 def subset_bits(size: float, chosen: float, probability: float) -> float:
     """To say which of so many things are chosen, if each is with this probability."""
-    bits = -chosen * math.log2(probability) if probability > SLACK else 0.0
+    bits = -chosen * _log2(probability) if probability > SLACK else 0.0
     if size - chosen <= SLACK:
         return bits
-    return bits - (size - chosen) * math.log2(1 - probability) if probability < 1 else math.inf
+    return bits - (size - chosen) * _log2(1 - probability) if probability < 1 else math.inf
 
 
 def theory_bits(conditions: int, possible: int) -> float:
     """To describe a rule. It is halved, as many conditions say much the same."""
     if not conditions:
         return 0.0
-    for_length = math.log2(conditions)
+    for_length = _log2(conditions)
     if conditions > 1:
-        for_length += 2 * math.log2(for_length)
+        for_length += 2 * _log2(for_length)
     return (for_length + subset_bits(possible, conditions, conditions / possible)) / 2
 
 
@@ -61,7 +68,7 @@ class Lengths:
             inside = subset_bits(covered, false_positives, wrong_inside / covered)
         if uncovered > SLACK:
             outside = subset_bits(uncovered, missed, wrong_outside / uncovered)
-        return math.log2(covered + uncovered + 1) + inside + outside
+        return _log2(covered + uncovered + 1) + inside + outside
 
     def sweep(self, covers: Sequence[Cover], visited: Iterable[int]) -> tuple[float, set[int]]:
         """Strike each visited rule that saves no bits. Gives the list's value, and those rules."""

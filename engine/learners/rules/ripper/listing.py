@@ -25,7 +25,9 @@ class RipperListing(Listing):
             answer, errors = rules.answer_text(number), rules.errors[number]
             target = self.targets[number]
             if not rules.is_overruled and target != rules.answers[number]:
-                notes.append(f"Rule {number + 1} answers {answer}, the likeliest class of its rows.")
+                notes.append(
+                    f"Rule {number + 1} answers {answer}, the likeliest class of its rows."
+                )
                 answer = rules.labels[target]
                 errors = rules.weights[number] - rules.counts[number, target]
             conditions = " and ".join(f"({rules.condition_text(each)})" for each in rule)

@@ -14,6 +14,7 @@ from fitbench.engine.learners.rules.ripper.kernels import KERNELS, growing
 from fitbench.engine.learners.rules.ripper.kernels.dealing import deal
 from fitbench.engine.learners.rules.ripper.lengths import theory_bits
 from fitbench.engine.learners.rules.ripper.seeding import class_order, main_generator
+from fitbench.engine.learners.tree.kernels import Array
 
 NO_CONDITIONS = np.empty((0, 3))
 
@@ -41,7 +42,8 @@ class RipperRows:
         if len(sample) < len(sample.table) / 10:  # quicker to sort again than to skip rows
             sample = Sample.of(sample.table.take(sample.rows))
         table = sample.table
-        self.table, self.rows = table, np.array(sample.rows, np.uint32)
+        self.table = table
+        self.rows: Array = np.array(sample.rows, np.uint32)
         self._context, self._folds, self._buckets = context, folds, buckets_of(table, context)
         random = main_generator(sample, context.seed)
         self.class_order = class_order(sample.class_weights, random)
@@ -68,7 +70,7 @@ class RipperRows:
         sides = self._target.is_positive.take(rows)
         places = sides if groups is None else 2 * groups + sides
         weights = np.bincount(places, self._target.weights.take(rows), 2 * count)
-        return weights.reshape(count, 2).tolist()
+        return weights.astype(float).reshape(count, 2).tolist()
 
     def deal(self, rows: Ints) -> Deal:
         """Split the rows at random, each class evenly. A family stays on one side."""

@@ -40,7 +40,7 @@ def build_clause(
         for at in range(data.histogram.shape[1]):
             data.histogram[side, at] = 0
         for row in rows:
-            _count(data, side, row, data.weights[row])
+            _count(data, side, row, int(data.weights[row]))
     length = 0
     while len(positives):
         found = _rate_literals(data, barred)
@@ -48,8 +48,8 @@ def build_clause(
             return FAILED, 0
         for part in range(3):
             clause[length, part] = data.rivals[picks[length % len(picks)] % found, part]
-        negatives = _set_aside(data, 0, negatives, clause[length])
-        positives = _set_aside(data, 1, positives, clause[length])
+        negatives = negatives[: _set_aside(data, 0, negatives, clause[length])]
+        positives = positives[: _set_aside(data, 1, positives, clause[length])]
         length += 1
     return length, len(negatives)
 
@@ -70,8 +70,8 @@ def _accepts(data: Binned, row: int, position: int, at: int, sense: int) -> bool
 
 
 @kernel
-def _set_aside(data: Binned, side: int, rows: Array, literal: Array) -> Array:
-    """The rows that the literal does not accept."""
+def _set_aside(data: Binned, side: int, rows: Array, literal: Array) -> int:
+    """Move the rows that the literal does not accept to the front. Gives their number."""
     kept = 0
     for row in rows:
         if _accepts(data, row, literal[0], literal[1], literal[2]):
@@ -79,7 +79,7 @@ def _set_aside(data: Binned, side: int, rows: Array, literal: Array) -> Array:
         else:
             rows[kept] = row
             kept += 1
-    return rows[:kept]
+    return kept
 
 
 @kernel
@@ -100,7 +100,10 @@ def _rate_literals(data: Binned, barred: int) -> int:
             negatives += negative[at]
             positives += positive[at]
             _offer(data, barred, position, at, PLAIN, positives, negatives)
-            other_positives, other_negatives = known_positives - positives, known_negatives - negatives
+            other_positives, other_negatives = (
+                known_positives - positives,
+                known_negatives - negatives,
+            )
             _offer(data, barred, position, at, OPPOSITE, other_positives, other_negatives)
         _offer(data, barred, position, missing, PLAIN, positive[missing], negative[missing])
     found = 0

@@ -93,7 +93,11 @@ def _inherit_lists(lists: Lists, buffer: RowBuffer, state: Expansion, node: int)
     free = block + count + 1
     if free + last - start >= len(lists.entries):
         return False
-    rows, entries, marks = buffer.rows[buffer.starts[node] : buffer.ends[node]], lists.entries, state.marks
+    rows, entries, marks = (
+        buffer.rows[buffer.starts[node] : buffer.ends[node]],
+        lists.entries,
+        state.marks,
+    )
     for row in rows:
         marks[row] = 1
     lists.blocks[node], entries[block] = block, free

@@ -53,9 +53,10 @@ class Best(NamedTuple):
 @kernel
 def grow(table: Buckets, target: Target, rows: Array, rule: Array, length: int) -> int:
     """Add conditions to the first `length` of the rule while they gain. Gives the new length."""
-    covered = _copy(rows, target.covered)
+    covered = target.covered[: len(rows)]
+    _copy(rows, covered)
     for condition in rule[:length]:
-        covered = _narrow(table, condition, covered)
+        covered = covered[: _narrow(table, condition, covered)]
     while True:
         positives, negatives = _weigh(target, covered)
         rate = (positives + 1) / (positives + negatives + 1)
@@ -67,7 +68,7 @@ def grow(table: Buckets, target: Target, rows: Array, rule: Array, length: int) 
         rule[length, INPUT], rule[length, SIGN] = best.input, best.sign
         rule[length, VALUE] = best.value
         before = len(covered)
-        covered = _narrow(table, rule[length], covered)
+        covered = covered[: _narrow(table, rule[length], covered)]
         if len(covered) == before:  # it gained by rounding alone
             return length
         length += 1
@@ -76,14 +77,15 @@ def grow(table: Buckets, target: Target, rows: Array, rule: Array, length: int) 
 @kernel
 def prune(table: Buckets, target: Target, rows: Array, rule: Array, by_accuracy: bool) -> int:
     """The number of the rule's first conditions that is worth most on these rows."""
-    covered = _copy(rows, target.covered)
+    covered = target.covered[: len(rows)]
+    _copy(rows, covered)
     all_positives, all_negatives = _weigh(target, covered)
     total = all_positives + all_negatives
     if total <= SLACK:
         return len(rule)
     length, most = 0, (all_positives + 1) / (total + 2)
     for place in range(len(rule)):
-        covered = _narrow(table, rule[place], covered)
+        covered = covered[: _narrow(table, rule[place], covered)]
         positives, negatives = _weigh(target, covered)
         if by_accuracy:
             worth = (positives + all_negatives - negatives) / total
@@ -97,9 +99,10 @@ def prune(table: Buckets, target: Target, rows: Array, rule: Array, by_accuracy:
 @kernel
 def mark(table: Buckets, target: Target, rows: Array, rule: Array, is_covered: Array) -> int:
     """Set `is_covered`, which is by row, for those of the rows that meet every condition."""
-    covered = _copy(rows, target.covered)
+    covered = target.covered[: len(rows)]
+    _copy(rows, covered)
     for condition in rule:
-        covered = _narrow(table, condition, covered)
+        covered = covered[: _narrow(table, condition, covered)]
     for row in covered:
         is_covered[row] = True
     return 0
@@ -122,15 +125,14 @@ def count_conditions(table: Buckets, is_training: Array) -> int:
 
 
 @kernel
-def _copy(rows: Array, space: Array) -> Array:
+def _copy(rows: Array, space: Array) -> None:
     for place in range(len(rows)):
         space[place] = rows[place]
-    return space[: len(rows)]
 
 
 @kernel
-def _narrow(table: Buckets, condition: Array, rows: Array) -> Array:
-    """The rows that meet the condition, moved to the front of the list."""
+def _narrow(table: Buckets, condition: Array, rows: Array) -> int:
+    """Move the rows that meet the condition to the front of the list. Gives their number."""
     values = table.values[int(condition[INPUT])]
     low = -math.inf if condition[SIGN] == AT_MOST else condition[VALUE]
     high = math.inf if condition[SIGN] == AT_LEAST else condition[VALUE]
@@ -138,7 +140,7 @@ def _narrow(table: Buckets, condition: Array, rows: Array) -> Array:
     for row in rows:
         rows[kept] = row
         kept += int(values[row] >= low) & int(values[row] <= high)
-    return rows[:kept]
+    return kept
 
 
 @kernel
@@ -200,8 +202,12 @@ def _floor(
         known_negatives = negatives - histogram[2 * missing + NEGATIVE]
         below_positives = below_negatives = 0.0
         for bucket in range(table.firsts[position] + 1, missing - 1, 2):
-            below_positives += histogram[2 * bucket - 2 + POSITIVE] + histogram[2 * bucket + POSITIVE]
-            below_negatives += histogram[2 * bucket - 2 + NEGATIVE] + histogram[2 * bucket + NEGATIVE]
+            below_positives += (
+                histogram[2 * bucket - 2 + POSITIVE] + histogram[2 * bucket + POSITIVE]
+            )
+            below_negatives += (
+                histogram[2 * bucket - 2 + NEGATIVE] + histogram[2 * bucket + NEGATIVE]
+            )
             floor = _gain_over(floor, below_positives, below_negatives, rate)
             above_positives = known_positives - below_positives
             floor = _gain_over(floor, above_positives, known_negatives - below_negatives, rate)
@@ -271,7 +277,9 @@ def _try_bucket(
     positives, negatives = below
     value = table.only_values[bucket]
     if not math.isnan(value):
-        best = _try(best, known[0] - positives, known[1] - negatives, rate, position, AT_LEAST, value)
+        best = _try(
+            best, known[0] - positives, known[1] - negatives, rate, position, AT_LEAST, value
+        )
         positives += target.histogram[2 * bucket + POSITIVE]
         negatives += target.histogram[2 * bucket + NEGATIVE]
         return _try(best, positives, negatives, rate, position, AT_MOST, value)
