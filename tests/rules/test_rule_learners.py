@@ -78,7 +78,7 @@ def test_ripper_never_prunes_on_a_relative_of_a_growing_row():
     "settings", [{"prune": False}, {"folds": 5}, {"min_weight": 20}, {"optimisations": 0}]
 )
 def test_each_of_rippers_settings_changes_its_rules(settings):
-    sample, ripper = Sample.of(read_table(dataset("diabetes"))), LEARNERS["ripper"]
+    sample, ripper = Sample.of(read_table(dataset("glass"))), LEARNERS["ripper"]
     assert fit(ripper(**settings), sample).describe().text != fit(ripper(), sample).describe().text
 
 
