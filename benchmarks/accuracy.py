@@ -25,6 +25,7 @@ PEERS = {
 
 
 def main(folder: Path) -> None:
+    """Print each learner's mean accuracy beside its counterpart's."""
     stored = list(
         csv.DictReader((folder / "weka-results" / "other-learners.csv").read_text().splitlines())
     )

@@ -25,18 +25,19 @@ def entropy_cuts(sample: Sample, column: int, count_distinct: bool = False) -> F
     A cut costs the bits to choose among the rows; or, as in Weka's rankings, the distinct values.
     """
     known = sample.labelled()
-    known = known.take(~np.isnan(known.column(column)))
-    known = known.take(np.argsort(known.column(column)))
-    values, classes, weights = known.column(column), known.classes, known.weights
+    values = known.column(column)
+    order = np.flatnonzero(~np.isnan(values))
+    order = order[np.argsort(values[order])]
+    values, classes, weights = values[order], known.classes[order], known.weights[order]
     by_class = np.argsort(classes.astype(np.int16), stable=True)
-    running = np.empty(len(known))  # the weight up to each row, counting class by class
+    running = np.empty(len(order))  # the weight up to each row, counting class by class
     running[by_class] = np.cumsum(weights[by_class])
-    cuts, waiting = [], [(0, len(known))]
+    cuts, waiting = [], [(0, len(order))]
     while waiting:
         start, end = waiting.pop()
         part = slice(start, end)
         places = np.flatnonzero(values[part][1:] > values[part][:-1])
-        if not len(places):
+        if not len(places) or (classes[part] == classes[start]).all():
             continue
         below = _best_cut(classes[part], weights[part], running[part], places) + start + 1
         under, over = (
@@ -63,10 +64,13 @@ def _best_cut(classes: Ints, weights: Floats, running: Floats, places: Ints) -> 
 
 
 def _pays(below: Floats, above: Floats, choices: int) -> bool:
-    whole = below + above
-    gain = whole.sum() * entropy(whole) - sum(side.sum() * entropy(side) for side in (below, above))
-    spreads = [np.count_nonzero(each) * entropy(each) for each in (whole, below, above)]
-    delta = math.log2(3 ** int(np.count_nonzero(whole)) - 2) - (spreads[0] - sum(spreads[1:]))
+    """Whether the cut saves more bits than it takes to state it and the classes on each side."""
+    parts = np.array([below + above, below, above])
+    totals, classes = parts.sum(axis=1), (parts > 0).sum(axis=1)
+    bits = xlogx(totals) - xlogx(parts).sum(axis=1)
+    spreads = classes * bits / totals
+    gain = bits[0] - (bits[1] + bits[2])
+    delta = math.log2(3 ** int(classes[0]) - 2) - (spreads[0] - (spreads[1] + spreads[2]))
     return bool(gain > max(math.log2(choices) + delta, 0))
 
 
@@ -82,11 +86,8 @@ def gain_and_ratio(sample: Sample, column: int) -> tuple[float, float]:
         return 0.0, 0.0
     used, codes = np.unique(bins, return_inverse=True)
     cells = codes * classes + rows.classes[known]
-    counts = (
-        np.bincount(cells, rows.weights[known], len(used) * classes)
-        .astype(float)
-        .reshape(-1, classes)
-    )
+    weights = np.bincount(cells, rows.weights[known], len(used) * classes)
+    counts = weights.astype(float).reshape(-1, classes)
     unknown = np.bincount(rows.classes[~known], rows.weights[~known], classes)
     counts += np.outer(counts.sum(axis=1) / counts.sum(), unknown)
     split = entropy(counts.sum(axis=1))

@@ -42,7 +42,8 @@ def chart_picture(chart: Chart) -> str:
     bottom = _TOP + _HEIGHT
 
     def left(x: Floats) -> Floats:
-        return _LEFT + _WIDTH * abs(chart.reverse_x - across.place(x))
+        place = across.place(x)
+        return _LEFT + _WIDTH * (1 - place if chart.reverse_x else place)
 
     def top(y: Floats) -> Floats:
         return bottom - _HEIGHT * up.place(y).clip(0, 1)
@@ -113,7 +114,9 @@ def _points(x: Floats, y: Floats) -> str:
 
 def tree_picture(tree: Tree) -> str:
     """As many whole levels as stay within MOST_NODES."""
-    deepest = max(int((np.cumsum(np.bincount(tree.depths)) <= MOST_NODES).sum()) - 1, 0)
+    nodes_down_to_level = np.cumsum(np.bincount(tree.depths))
+    whole_levels = int(np.count_nonzero(nodes_down_to_level <= MOST_NODES))
+    deepest = max(whole_levels - 1, 0)
 
     def shown(node: int) -> range:
         return tree.children(node) if tree.depths[node] < deepest else range(0)
@@ -129,7 +132,8 @@ def tree_picture(tree: Tree) -> str:
     def room(node: int) -> float:
         return _LETTER * max(len(title(node)), len(condition(node))) + 22
 
-    places, edges, boxes = tidy_layout(shown, room), [], []
+    places = tidy_layout(shown, room)
+    edges, boxes = [], []
     for node, (x, level) in places.items():
         y, width = level * _LEVEL + 2, _LETTER * len(title(node)) + 12
         fill = "#fff" if tree.widths[node] else class_hex(tree.answers[node]) + "38"

@@ -15,6 +15,7 @@ LONE_PRECISION = 0.01  # of a number with fewer than two distinct values
 LEAST_DEVIATION = 1 / 6  # in steps
 LEAST_FACTOR = 1e-75
 MOST_STEPS = 1e100  # keeps a wild value's square finite
+WIDE, NEAR = 100, 5  # a deviation in steps, and a distance in deviations
 CACHED_CELLS = 32_000  # are worked on at a time, so that they stay in the processor's cache
 
 
@@ -49,22 +50,56 @@ class NormalCurves:
         logs = np.zeros((self.means.shape[1], len(sample)))
         for run, numbers in _runs_of_columns(sample, self.inputs):
             steps = _in_steps(numbers, self.precisions[run])
+            levels, places = _levels(steps)
             for label, total in enumerate(logs):
-                total += self._log_densities(steps, run, label).sum(axis=0)
+                densities = self._log_densities(levels, run, label)
+                total += (densities if places is None else densities.take(places)).sum(axis=0)
         return logs
 
     def _log_densities(self, steps: Floats, run: slice, label: int) -> Floats:
-        """The curve's mean height over each value's step; and 0 for a missing value."""
-        load_libraries(*LIBRARIES)
-        from scipy.special import ndtr
+        """The curve's mean height over each value's step; and 0 for a missing value.
 
-        offsets = steps - self.means[run, label, None]
+        Near the mean of a curve that is many steps wide, a short series gives it far sooner.
+        """
+        precisions = self.precisions[run, None]
         deviations = self.deviations[run, label, None]
-        # Weka subtracts just so, which gives 0 from some 8 deviations above the mean.
-        areas = ndtr((offsets + 0.5) / deviations) - ndtr((offsets - 0.5) / deviations)
-        logs = np.log(np.maximum(areas / self.precisions[run, None], LEAST_FACTOR))
-        logs[np.isnan(logs)] = 0
+        offsets = steps - self.means[run, label, None]
+        squares = (offsets / deviations) ** 2
+        flattening = 1 / (24 * deviations**2)
+        peaks = -np.log(deviations * np.sqrt(2 * np.pi)) - np.log(precisions) - flattening
+        logs = squares * (flattening - 0.5)
+        logs += peaks
+        is_wide = (deviations >= WIDE) & (peaks > np.log(LEAST_FACTOR) + NEAR**2)
+        cells = np.flatnonzero(~(squares < np.where(is_wide, NEAR**2, 0)))
+        if not len(cells):
+            return logs
+        inputs = cells // steps.shape[1]
+        exact = _exact_logs(offsets.take(cells), deviations.take(inputs), precisions.take(inputs))
+        logs.put(cells, exact)
         return logs
+
+
+def _exact_logs(offsets: Floats, deviations: Floats, precisions: Floats) -> Floats:
+    load_libraries(*LIBRARIES)
+    from scipy.special import ndtr
+
+    # Weka subtracts just so, which gives 0 from some 8 deviations above the mean.
+    areas = ndtr((offsets + 0.5) / deviations) - ndtr((offsets - 0.5) / deviations)
+    logs = np.log(np.maximum(areas / precisions, LEAST_FACTOR))
+    logs[np.isnan(logs)] = 0
+    return logs
+
+
+def _levels(steps: Floats) -> tuple[Floats, Ints | None]:
+    """If the steps span few values: each input's span and a NaN, and each cell's place in those."""
+    lowest = np.fmin.reduce(steps, axis=1, keepdims=True)
+    rises = steps - lowest
+    span = np.fmax.reduce(rises, axis=None, initial=0) + 1
+    if span > steps.shape[1] / 2:
+        return steps, None
+    levels = lowest + np.append(np.arange(span), np.nan)
+    starts = levels.shape[1] * np.arange(len(levels))[:, None]
+    return levels, np.fmin(rises, span).astype(np.intp) + starts
 
 
 def _runs_of_columns(sample: Sample, inputs: Ints) -> Iterator[tuple[slice, Floats]]:
@@ -72,7 +107,7 @@ def _runs_of_columns(sample: Sample, inputs: Ints) -> Iterator[tuple[slice, Floa
     count = max(1, CACHED_CELLS // len(sample))
     for start in range(0, len(inputs), count):
         run = slice(start, start + count)
-        yield run, sample.values.T[inputs[run]]
+        yield run, np.array([sample.input(position) for position in inputs[run]])
 
 
 def _precisions(numbers: Floats) -> Floats:
@@ -80,8 +115,9 @@ def _precisions(numbers: Floats) -> Floats:
     if numbers.shape[1] < 2:
         return np.full(len(numbers), LONE_PRECISION)
     with np.errstate(over="ignore", invalid="ignore"):
-        gaps = np.fmax(np.diff(np.sort(numbers)), 0)
-        counts = (gaps > 0).sum(axis=1)
+        gaps = np.diff(np.sort(numbers))
+        gaps[np.isnan(gaps)] = 0
+        counts = (gaps > 0).sum(axis=1, dtype=np.int32)
         precisions = np.cumsum(gaps, axis=1)[:, -1] / counts
     return np.where(counts, precisions.clip(1e-300, 1e300), LONE_PRECISION)
 
@@ -102,5 +138,8 @@ def _class_moments(steps: Floats, weights: Floats, sizes: Ints) -> tuple[Floats,
     totals = np.add.reduceat(weights, starts, axis=-1)
     totals[totals == 0] = 1
     means = np.add.reduceat(steps * weights, starts, axis=1) / totals
-    squares = (steps - means.repeat(sizes, axis=1)) ** 2
-    return means, np.sqrt(np.add.reduceat(squares * weights, starts, axis=1) / totals)
+    squares = means.repeat(sizes, axis=1)
+    squares -= steps
+    squares *= squares
+    squares *= weights
+    return means, np.sqrt(np.add.reduceat(squares, starts, axis=1) / totals)

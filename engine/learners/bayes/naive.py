@@ -48,7 +48,7 @@ class LabelChances:
 
 def _codes(sample: Sample, position: int, labels: int) -> Ints:
     """Each row's label; or `labels`, if it is missing or new."""
-    return np.fmin(sample.values[:, position], labels).astype(np.intp)
+    return np.fmin(sample.input(position), labels).astype(np.intp)
 
 
 @stored("naive-bayes-model")
