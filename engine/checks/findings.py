@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from fitbench.engine.checks.finding import Finding, leaving_out
+from fitbench.engine.checks.lab_values import lab_findings
 from fitbench.engine.checks.leaks import column_leaks, copy_findings
 from fitbench.engine.checks.values import outlier_findings, spelling_findings
 from fitbench.engine.core.cache import shared_work
@@ -48,8 +49,10 @@ def findings(table: Table, preparation: Preparation) -> list[Finding]:
 def _findings(table: Table, preparation: Preparation) -> Iterator[Finding]:
     if not len(table):
         return
-    if finding := class_finding(table, preparation):
-        yield finding
+    problem = class_finding(table, preparation)
+    if problem:
+        yield problem
+    yield from lab_findings(table, preparation)
     if not table.is_sparse:  # its columns are counts, and too many to fill in one by one
         reported = set[str]()
         for names, finding in column_leaks(table, preparation):

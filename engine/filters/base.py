@@ -8,6 +8,7 @@ from typing import ClassVar
 
 from fitbench.engine.core.arrays import Floats
 from fitbench.engine.core.blocks import Block
+from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.settings import Settings
 from fitbench.engine.core.stored import stored
 from fitbench.engine.data.cells import replace_columns
@@ -118,3 +119,12 @@ def plain_value(text: str, kind: Kind) -> float | None:
     except ValueError:
         return None
     return number if math.isfinite(number) else None
+
+
+def typed_value(text: str, kind: Kind) -> float:
+    """A number or date that the user typed, or an InputError that shows how to write one."""
+    value = plain_value(text.strip(), kind)
+    if value is None:
+        example = "2021-04-03" if kind is Kind.DATE else "1234.5"
+        raise InputError(f"Write the value like {example}.")
+    return value

@@ -12,6 +12,7 @@ WAYS = {"width": "Equal width", "frequency": "Equal frequency"}
 
 
 def even_cuts(column: Floats, weights: Floats, bins: int, way: str) -> Floats:
+    """The cuts between ranges of equal width, or of about equal weight."""
     known = ~np.isnan(column)
     values, codes = np.unique(column[known], return_inverse=True)
     if len(values) < 2:
@@ -26,13 +27,12 @@ def even_cuts(column: Floats, weights: Floats, bins: int, way: str) -> Floats:
 
 
 def binned(attribute: Attribute, column: Floats, cuts: Floats) -> tuple[Attribute, Floats]:
-    """A value on a cut goes in the lower range."""
+    """The attribute and its values as ranges. A value on a cut goes in the lower range."""
     digits = 17 if attribute.kind is Kind.DATE else 6
-    while (
-        len(set(edges := [attribute.text(float(f"{x:.{digits}g}")) for x in cuts])) < len(cuts)
-        and digits < 17
-    ):
-        digits += 1
+    for shown in range(digits, 18):  # as many digits as it takes to tell the cuts apart
+        edges = [attribute.text(float(f"{cut:.{shown}g}")) for cut in cuts]
+        if len(set(edges)) == len(cuts):
+            break
     labels = [f"({low}, {high}]" for low, high in pairwise(["-inf", *edges])]
     labels.append(f"({edges[-1]}, inf)" if edges else "all")
     codes = np.where(np.isnan(column), np.nan, np.searchsorted(cuts, column))

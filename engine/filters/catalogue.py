@@ -5,6 +5,8 @@ from typing import Annotated, get_args
 from pydantic import Field
 
 from fitbench.engine.filters.columns import BinClass, ChangeType, Keep, Relabel, Remove
+from fitbench.engine.filters.formulas.column import Formula
+from fitbench.engine.filters.lab_values import LabValues
 from fitbench.engine.filters.learned import (
     Discretise,
     FillMissing,
@@ -16,7 +18,9 @@ from fitbench.engine.filters.rows import RemoveDuplicates, RemoveRows, SampleRow
 from fitbench.engine.filters.words import Words
 
 AnyFilter = (
-    Remove
+    Formula
+    | LabValues
+    | Remove
     | Keep
     | ChangeType
     | Relabel

@@ -103,9 +103,12 @@ class ChangeType(SingleColumnFilter):
         old, column = table.attributes[index], table.values[:, index]
         new = Attribute(old.name, self.to, in_use=old.in_use or old.kind is Kind.TEXT)
         if self.to in (Kind.NOMINAL, Kind.TEXT):
-            distinct = np.unique(column[~np.isnan(column)])
-            new = replace(new, labels=old.labels or tuple(map(old.text, distinct)))
+            new = replace(new, labels=_labels_of(old, column))
         return Converted(index, new)
+
+
+def _labels_of(attribute: Attribute, column: Floats) -> tuple[str, ...]:
+    return attribute.labels or tuple(map(attribute.text, np.unique(column[~np.isnan(column)])))
 
 
 @stored("converted")
@@ -119,12 +122,14 @@ class Converted(FittedFilter):
     def apply(self, table: Table) -> Table:
         old, new = table.attributes[self.column], self.attribute
         values = table.values[:, self.column]
+        if new.kind is Kind.TEXT:  # a text that training never met is still a text
+            new = replace(new, labels=_labels_of(old, values))
         if new.kind in (Kind.NOMINAL, Kind.TEXT):
             values, unknown = relabelled(values, old, new)
             if unknown:
                 table = self._noting(table, listed(unknown))
         elif old.labels:
-            values = _parsed(old, values, new.kind)
+            values, table = _parsed(old, values, new.kind), without_unused_note(table, old.name)
         return with_columns(table, {self.column: (new, values)})
 
     def _noting(self, table: Table, unknown: str) -> Table:
@@ -136,15 +141,24 @@ class Converted(FittedFilter):
         return replace(table, notes=(*table.notes, note))
 
 
+def without_unused_note(table: Table, name: str) -> Table:
+    """Once a column has been made numbers, the note that stray values keep it unused is untrue."""
+    starts = tuple(f"{quoted(name)} is {kind} but for " for kind in (Kind.NUMERIC, Kind.DATE))
+    return replace(table, notes=tuple(note for note in table.notes if not note.startswith(starts)))
+
+
 def _parsed(attribute: Attribute, codes: Floats, kind: Kind) -> Floats:
     values = np.full(len(attribute.labels) + 1, np.nan)
     places = label_codes(codes)
     for code in np.unique(places[places >= 0]):
         text = attribute.labels[code]
-        if (value := plain_value(text, kind)) is None:
+        value = plain_value(text, kind)
+        if value is None:
+            advice = "Set the column's type, or what counts as missing, in File → Import options."
+            if kind is Kind.NUMERIC:
+                advice += " For values such as <0.5, use the filter “Read lab values”."
             raise InputError(
-                f"{quoted(text)} in {quoted(attribute.name)} is not a plain {kind} value. "
-                "Set the column's type, or what counts as missing, in File → Import options."
+                f"{quoted(text)} in {quoted(attribute.name)} is not a plain {kind} value. {advice}"
             )
         values[code] = value
     return values[places]
@@ -167,7 +181,8 @@ class Relabel(SingleColumnFilter):
     def fit(self, table: Table) -> FittedFilter:
         index = table.index_of(self.name)
         old = table.attributes[index]
-        if unknown := [label for label in self.labels if label not in old.labels]:
+        unknown = [label for label in self.labels if label not in old.labels]
+        if unknown:
             raise InputError(f"{quoted(self.name)} has no label {listed(unknown)}.")
         return ChangedColumns((index,), (Renaming(self.labels, self.to),))
 

@@ -24,7 +24,8 @@ from fitbench.engine.filters.changes import (
 
 
 def _labelled(table: Table) -> Sample:
-    if problem := class_problem(table):
+    problem = class_problem(table)
+    if problem:
         raise InputError(problem)
     return Sample.of(table)
 

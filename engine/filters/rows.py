@@ -12,8 +12,8 @@ from fitbench.engine.core.settings import setting
 from fitbench.engine.data.files.matching import positions
 from fitbench.engine.data.files.notes import listed
 from fitbench.engine.data.splits import stratified_sample
-from fitbench.engine.data.table import Attribute, Kind, Table
-from fitbench.engine.filters.base import Filter, plain_value
+from fitbench.engine.data.table import Attribute, Table
+from fitbench.engine.filters.base import Filter, typed_value
 from fitbench.engine.filters.copies import content_columns, first_twins
 
 _TESTS = {"=": operator.eq, "≠": operator.ne, "<": operator.lt, "≤": operator.le}
@@ -28,11 +28,15 @@ class RowFilter(Filter):
     @abstractmethod
     def _kept(self, table: Table) -> Ints | Mask: ...
 
-    def fit_apply(self, table: Table) -> tuple[Table, None]:
-        rest = table.take(self._kept(table))
-        if not len(rest):
+    def kept_rows(self, table: Table) -> Ints:
+        """The rows that stay. It is an error if none would."""
+        rows = np.arange(len(table))[self._kept(table)]
+        if not len(rows):
             raise InputError(f"“{self.summary}” would leave no rows.")
-        return rest, None
+        return rows
+
+    def fit_apply(self, table: Table) -> tuple[Table, None]:
+        return table.take(self.kept_rows(table)), None
 
 
 class RemoveRows(RowFilter):
@@ -62,7 +66,8 @@ class RemoveRows(RowFilter):
 
     def _kept(self, table: Table) -> Mask:
         index = table.index_of(self.name)
-        unknown = np.isnan(column := table.values[:, index])
+        column = table.values[:, index]
+        unknown = np.isnan(column)
         if self.test == "missing":
             return ~unknown
         return unknown | ~_TESTS[self.test](column, self._operand(table.attributes[index]))
@@ -73,10 +78,7 @@ class RemoveRows(RowFilter):
             if place is None or self.test not in "=≠":
                 raise InputError(f"Test with = or ≠, against one of {listed(attribute.labels)}.")
             return place
-        if (value := plain_value(self.value.strip(), attribute.kind)) is None:
-            example = "2021-04-03" if attribute.kind is Kind.DATE else "1234.5"
-            raise InputError(f"Write the value like {example}.")
-        return value
+        return typed_value(self.value, attribute.kind)
 
 
 def first_of_duplicates(table: Table) -> Ints:
@@ -107,7 +109,7 @@ class SampleRows(RowFilter):
     title = "Take a sample"
     help = "Keep a random part of the rows, with the classes in proportion."
     kind: Literal["sample"] = "sample"
-    percent: float = setting(50.0, "Keep (%)", "The share of rows to keep.", gt=0, le=100)
+    percent: float = setting(50.0, "Keep (%)", "The percentage of rows to keep.", gt=0, le=100)
     seed: int = setting(1, "Seed", "The same seed gives the same sample.", ge=0, le=2**31 - 1)
 
     @property

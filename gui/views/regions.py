@@ -154,8 +154,4 @@ class _Side(Card):
         if regions:
             plot.add_regions(regions)
             plot.frame(regions.bounds.T, 0)
-            for side, attribute, bounds in zip(
-                ("bottom", "left"), (across, up), regions.bounds, strict=True
-            ):
-                if attribute.kind is Kind.DATE:
-                    plot.date_ticks(side, *bounds)
+            plot.date_ticks([each.kind is Kind.DATE for each in (across, up)], regions.bounds.T)

@@ -60,10 +60,10 @@ class GridModel(QAbstractTableModel):
         row, column = index.row(), index.column()
         if role == Role.DisplayRole:
             return self.grid.rows[row][column]
-        if role == Role.ToolTipRole and len(text := self.grid.rows[row][column]) > 12:
-            return tooltip(text)
-        if role == Role.CheckStateRole and not column and (tick := self.tick(row)) is not None:
-            return Qt.CheckState.Checked if tick else Qt.CheckState.Unchecked
+        if role == Role.ToolTipRole and len(self.grid.rows[row][column]) > 12:
+            return tooltip(self.grid.rows[row][column])
+        if role == Role.CheckStateRole and not column and self.tick(row) is not None:
+            return Qt.CheckState.Checked if self.tick(row) else Qt.CheckState.Unchecked
         if role == Role.BackgroundRole:
             return self.shade(row, column)
         if role == Role.DecorationRole:
@@ -110,6 +110,7 @@ class GridView(QTableView):
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
 
     def show_grid(self, grid: Grid, shade: Decorate = _plain, swatch: Decorate = _plain) -> None:
+        """Show this table. `shade` colours a cell, and `swatch` puts a key beside its text."""
         self.cells.beginResetModel()
         self.cells.grid, self.cells.shade, self.cells.swatch = grid, shade, swatch
         self.cells.endResetModel()
@@ -117,17 +118,21 @@ class GridView(QTableView):
         self._spread_columns()
 
     def tools(self) -> tuple[QToolButton, QToolButton]:
+        """The Copy and Export buttons, for a card's header."""
         return (
             link("Copy", self.copy, "Copy the table, to paste into a spreadsheet"),
             link("Export…", self.export, "Save the table as CSV"),
         )
 
     def copy(self) -> None:
+        """Put the whole table on the clipboard, with tabs between the cells."""
         QGuiApplication.clipboard().setText(self.cells.grid.delimited("\t"))
 
     def export(self) -> None:
+        """Ask for a file, and save the table in it as CSV."""
         grid = self.cells.grid
-        if path := ask_to_save(self, "Export table", grid.title, {".csv": "CSV"}):
+        path = ask_to_save(self, "Export table", grid.title, {".csv": "CSV"})
+        if path:
             write_text(path, grid.delimited())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -151,7 +156,8 @@ class GridView(QTableView):
         for column, texts in enumerate(zip(grid.header, *sampled, strict=True)):
             swatch = 20 if count and self.cells.swatch(0, column) else 0
             swatch += 24 if count and not column and self.cells.tick(0) is not None else 0
-            width = max(advance(texts[0]), advance(max(texts, key=len)) + swatch) + 18
+            longest = max(texts[1:], key=len, default="")
+            width = max(advance(texts[0]), advance(longest) + swatch) + 18
             self._needed_widths.append(min(width, self.widest_column))
 
     def _spread_columns(self) -> None:

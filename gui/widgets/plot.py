@@ -14,6 +14,8 @@ from fitbench.engine.core.arrays import Floats
 from fitbench.gui.theme import colour
 from fitbench.gui.widgets.legend import Legend
 
+SIDES = "bottom", "left"
+
 
 class Plot(pg.PlotWidget):
     """Call `begin` before each drawing: it clears the plot and takes up the current theme."""
@@ -28,6 +30,7 @@ class Plot(pg.PlotWidget):
         self.plotItem.layout.addItem(self._legend, 4, 1)
 
     def begin(self, x_title: str, y_title: str, legend: Iterable[tuple[str, QColor]] = ()) -> None:
+        """Clear the plot, and give it these axis titles and this legend."""
         self.clear()
         self.setBackground(colour("surface"))
         for side, title in (("bottom", x_title), ("left", y_title)):
@@ -45,12 +48,14 @@ class Plot(pg.PlotWidget):
         """Call `action` with the data's coordinates after each left click within the axes."""
 
         def clicked(event: Any) -> None:
-            if event.button() == Qt.MouseButton.LeftButton and (at := self.at(event.scenePos())):
+            at = self.at(event.scenePos())
+            if event.button() == Qt.MouseButton.LeftButton and at:
                 action(*at)
 
         self.scene().sigMouseClicked.connect(clicked)
 
     def at(self, position: QPointF) -> tuple[float, float] | None:
+        """The data's coordinates at a place in the scene; None outside the axes."""
         box = self.getViewBox()
         point = box.mapSceneToView(position)
         return (point.x(), point.y()) if box.sceneBoundingRect().contains(position) else None
@@ -63,6 +68,7 @@ class Plot(pg.PlotWidget):
     def add_line(
         self, line: tuple[Any, Any], tone: QColor, width: float = 1.5, dashed: bool = False
     ) -> None:
+        """Draw a line through these x and y values, with a gap at each missing one."""
         style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
         pen = pg.mkPen(tone, width=width, style=style)
         curve = pg.PlotCurveItem(*map(np.asarray, line), pen=pen, antialias=True, connect="finite")
@@ -78,6 +84,7 @@ class Plot(pg.PlotWidget):
         edge: QColor | None = None,
         symbol: str = "o",
     ) -> Any:
+        """Draw a dot at each point. The size is in pixels."""
         pen = pg.mkPen(edge, width=1.4) if edge else None
         dots = pg.ScatterPlotItem(
             *points.T, size=size, pen=pen, brush=pg.mkBrush(fill), symbol=symbol
@@ -87,14 +94,20 @@ class Plot(pg.PlotWidget):
 
     def name_ticks(self, side: str, names: Sequence[str]) -> None:
         """For a nominal axis. Names that would crowd each other are shortened or left out."""
-        room = (
-            max(self.width() // max(min(len(names), 12), 1) - 12, 40) if side == "bottom" else 110
-        )
+        room = 110
+        if side == "bottom":
+            room = max(self.width() // max(min(len(names), 12), 1) - 12, 40)
         shown = list(enumerate(names))[:: 1 + (len(names) - 1) // 12] if names else []
         elided, mode = self.fontMetrics().elidedText, Qt.TextElideMode.ElideRight
         self.getAxis(side).setTicks([[(at, elided(name, mode, room)) for at, name in shown]])
 
-    def date_ticks(self, side: str, first: float, last: float) -> None:
+    def date_ticks(self, are_dates: Sequence[bool], points: Floats) -> None:
+        """Show dates along the bottom axis, the left one or both, over the points' range."""
+        for side, is_date, values in zip(SIDES, are_dates, points.T, strict=True):
+            if is_date and not np.isnan(values).all():
+                self._date_axis(side, np.nanmin(values), np.nanmax(values))
+
+    def _date_axis(self, side: str, first: float, last: float) -> None:
         unit = "D" if last - first > 4 * 86_400_000 else "m"
         places = np.linspace(first, last, 9)[1::2]
         texts = np.datetime_as_string(places.astype("datetime64[ms]").astype(f"datetime64[{unit}]"))
@@ -107,6 +120,7 @@ class _LegendStrip(pg.GraphicsWidget):
     legend: Legend | None = None
 
     def show_entries(self, legend: Legend) -> None:
+        """Show this legend, and take the height that it needs."""
         self.legend = legend
         self.resizeEvent(None)
         self.update()

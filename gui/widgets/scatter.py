@@ -1,41 +1,51 @@
 """Rows as dots in their classes' colours, and the choice of axes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
-from fitbench.engine.core.arrays import Floats, Ints
+from fitbench.engine.core.arrays import Floats, Ints, Mask
 from fitbench.engine.learners.regions import Regions
-from fitbench.engine.studies.projection import COMPONENTS, Projection
+from fitbench.engine.studies.projection import COMPONENTS
 from fitbench.gui.theme import blend, class_colour, colour
 from fitbench.gui.widgets.basic import Choice, label, row
 from fitbench.gui.widgets.plot import Plot
 
 
 def sample_note(drawn: int, rows: int) -> str:
+    """Says that only a sample is drawn; "" if all the rows are."""
     return f"A sample of {drawn:,} of the {rows:,} rows is drawn." if drawn < rows else ""
 
 
+def by_class(classes: Ints, opacity: float) -> Iterator[tuple[Mask, QColor]]:
+    """Each class's rows and colour. The larger classes come first, so as to lie underneath."""
+    labels, counts = np.unique(classes, return_counts=True)
+    for each in labels[np.argsort(-counts, stable=True)].tolist():
+        yield classes == each, class_colour(each, opacity) if each >= 0 else colour("faint")
+
+
 class Scatter(Plot):
+    """A plot of rows, perhaps over a model's decision regions."""
+
     def add_rows(self, points: Floats, classes: Ints) -> None:
-        """The larger classes go underneath."""
-        size, opacity = (
-            (8, 0.85) if len(points) < 400 else (6, 0.8) if len(points) < 2500 else (4, 0.6)
-        )
-        labels, counts = np.unique(classes, return_counts=True)
-        for each in labels[np.argsort(-counts, stable=True)].tolist():
-            fill = class_colour(each, opacity) if each >= 0 else colour("faint")
-            self.add_dots(points[classes == each], fill, size)
+        """Draw each row as a dot in its class's colour."""
+        size, opacity = 4, 0.6
+        if len(points) < 400:
+            size, opacity = 8, 0.85
+        elif len(points) < 2500:
+            size, opacity = 6, 0.8
+        for members, fill in by_class(classes, opacity):
+            self.add_dots(points[members], fill, size)
 
     def add_regions(self, regions: Regions, swapped: bool = False) -> None:
-        answers, bounds = (
-            (regions.answers.T, regions.bounds[::-1])
-            if swapped
-            else (regions.answers, regions.bounds)
-        )
+        """Tint the background by the class that the model answers there."""
+        answers, bounds = regions.answers, regions.bounds
+        if swapped:
+            answers, bounds = answers.T, bounds[::-1]
         tints = [blend(colour("surface"), class_colour(at), 0.2) for at in range(answers.max() + 1)]
         table = np.array([each.getRgb() for each in (*tints, colour("surface"))], np.uint8)
         image = pg.ImageItem(table[answers], levels=(0, 255))
@@ -43,14 +53,8 @@ class Scatter(Plot):
         image.setZValue(-10)
         self.addItem(image, ignoreBounds=True)
 
-    def mark_dates(self, plane: Projection, points: Floats) -> None:
-        for side, is_date, values in zip(
-            ("bottom", "left"), plane.are_dates, points.T, strict=True
-        ):
-            if is_date:
-                self.date_ticks(side, values.min(), values.max())
-
     def frame(self, points: Floats, margin: float = 0.06) -> None:
+        """Zoom to these points, with a margin that is a fraction of their range."""
         if np.isfinite(points).all(axis=1).any():
             low, high = np.nanmin(points, axis=0), np.nanmax(points, axis=0)
             room = np.isclose(low, high, 1e-12, 1e-14)  # an axis along which nothing varies
@@ -85,7 +89,11 @@ class AxesChoice(QWidget):
         if self._components and (index in COMPONENTS) != (other in COMPONENTS):
             attributes = (at for at in range(2, len(self._names)) if at != index)
             other = 1 - index if index in COMPONENTS else next(attributes, index)
-        self.axes = (other, index) if side else (index, other)
+        self.show_axes((other, index) if side else (index, other))
+
+    def show_axes(self, axes: tuple[int, int]) -> None:
+        """Choose both axes, as the user might."""
+        self.axes = axes
         for box, chosen in zip(self._boxes, self.axes, strict=True):
             box.setCurrentIndex(chosen)
         self._changed()

@@ -37,8 +37,9 @@ class SortedGrid(GridView):
         self.tick: Callable[[int], bool | None] = lambda row: None
 
     def show_rows(self, grid: Grid) -> None:
+        """Show this table in the chosen order, with the same row picked."""
         self._given, self._order, header = grid, list(range(len(grid.rows))), list(grid.header)
-        if self._sorting:
+        if self._sorting and self._sorting[0] < len(header):
             column, descending = self._sorting
             self._order.sort(key=lambda row: _sort_key(grid.rows[row][column]), reverse=descending)
             header[column] = f"{'↓' if descending else '↑'} {header[column]}"
@@ -50,7 +51,7 @@ class SortedGrid(GridView):
         self.verticalScrollBar().setValue(scrolled)
 
     def pick(self, row: int | None) -> None:
-        """Without a signal."""
+        """Make this row the current one, without a signal."""
         self.current = row if row is not None and 0 <= row < len(self._order) else None
         self._is_placing = True
         line = -1 if self.current is None else self._order.index(self.current)

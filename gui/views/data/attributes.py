@@ -13,6 +13,8 @@ _HINT = "Untick to leave out. Click Gain or Ratio to rank."
 
 
 class AttributeList(Card):
+    """Each attribute's type, counts and rank, with a box that puts it in use."""
+
     def __init__(self, state: State) -> None:
         self._state, self.table = state, SortedGrid("Attributes")
         self._hint = label(_HINT, "muted", wrap=True)
@@ -24,8 +26,9 @@ class AttributeList(Card):
         self._group: int | None = None
 
     def show_table(self, table: Table, profile: Profile | None = None) -> None:
-        """The figures follow when the profile is ready."""
-        shown, rows = profile.table if profile else table, []
+        """List the attributes. Their figures follow when the profile is ready."""
+        shown = profile.table if profile else table
+        rows = []
         names = [each.name for each in shown.attributes]
         roles = {shown.class_index: "class", shown.group_index: "group"}
         ticked = {table.attributes[index].name for index in table.inputs}
@@ -44,14 +47,14 @@ class AttributeList(Card):
             rows.append([attribute.name, kind, *counts, *ranks])
         if names != self._names:
             self._names, self.table.current = names, 0
-        self.table.tick = lambda index: None if index == shown.class_index else index in inputs
+        # What a filter makes anew in each fold, such as a word, cannot be ticked by name.
+        tickable = {each.name for each in table.attributes} - {table.class_attribute.name}
+        self.table.tick = lambda index: index in inputs if names[index] in tickable else None
         self.table.show_rows(Grid("Attributes", _HEADER, rows))
         self.title.setText(f"Attributes: {len(inputs):,} of {len(names) - 1:,} in use")
-        sampled = profile and profile.ranks and profile.ranked_rows < len(table)
-        self._hint.setText(
-            _HINT
-            + (f" Ranks are from {profile.ranked_rows:,} rows." if profile and sampled else "")
-        )
+        self._hint.setText(_HINT)
+        if profile and profile.ranks and profile.ranked_rows < len(table):
+            self._hint.setText(f"{_HINT} Ranks are from {profile.ranked_rows:,} rows.")
 
     def _toggle(self, index: int) -> None:
         preparation, name = self._state.recipe.preparation, self._names[index]

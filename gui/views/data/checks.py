@@ -56,7 +56,8 @@ class ChecksCard(Card):
                     "Checking…" if findings is None else "The checks found nothing amiss.", "muted"
                 )
             )
-        if old := self._holder.currentWidget():
+        old = self._holder.currentWidget()
+        if old:
             self._holder.removeWidget(old)
             old.hide()
             old.deleteLater()

@@ -1,157 +1,146 @@
-"""The list of filters, and the dialog that adds or edits one."""
+"""The list of edits and filters."""
 
-from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QToolButton
 
 from fitbench.engine.data.classes import class_problem
 from fitbench.engine.data.table import Table
 from fitbench.engine.filters.base import Filter
 from fitbench.engine.filters.catalogue import FILTERS
+from fitbench.engine.filters.formulas.column import Formula
+from fitbench.engine.filters.lab_values import LabValues
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
-from fitbench.gui.widgets.basic import STRETCH, Card, Notice, column, label, link, tooltip
-from fitbench.gui.widgets.dialogs import Dialog
-from fitbench.gui.widgets.forms import SettingsForm
+from fitbench.gui.views.data.correction_dialog import CorrectionDialog
+from fitbench.gui.views.data.filter_dialog import IN_FOLDS, FilterDialog
+from fitbench.gui.views.data.formula_dialog import FormulaDialog
+from fitbench.gui.views.data.pane import allow
+from fitbench.gui.views.data.step_dialog import StepDialog
+from fitbench.gui.widgets.basic import Card, column, label, link, tooltip
 
-_IN_FOLDS = (
-    "This filter learns from data. It is previewed here on all the rows, but a run fits it anew "
-    "in each training fold."
-)
 _AFTER_LEARNING = (
     "It follows a filter that learns from data, so it runs in each training fold. Tested rows are "
     "never dropped."
 )
-_MOST_OFFERED = 2_000
+_EDIT = "It comes before every filter. The file is not changed, nor is any test file."
 
 
 class FiltersCard(View):
+    """The edits to single rows, and then the filters, in the order in which they run."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state, state.data_changed)
         self.list = QListWidget()
         self.list.setAccessibleName("Filters")
         self.list.itemActivated.connect(self._edit)
+        self.list.currentRowChanged.connect(self._offer_tools)
+        self._summaries: list[str] = []
         self._empty = label("No filters. The file itself is never changed.", "muted", wrap=True)
         add = link("Add a filter ▾", lambda: None)
         add.setMenu(self._menu())
         add.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self._tools = link("Edit…", self._edit), link("Remove", self._remove)
-        self._undo = link("Undo", state.history.undo, "Take back the last change (Ctrl+Z)")
+        self._editor, self._remover = link("Edit…", self._edit), link("Remove", self._remove)
+        self._undo = link("Undo", state.history.undo)
         body = column(self._empty, (self.list, 1))
-        self.setLayout(column(Card("Filters", body, add, *self._tools, self._undo)))
-        state.history.canUndoChanged.connect(self._undo.setVisible)
-        self._undo.setVisible(state.history.canUndo())
+        self.setLayout(column(Card("Filters", body, add, self._editor, self._remover, self._undo)))
+        state.history.canUndoChanged.connect(self._offer_undo)
+        self._offer_undo(state.history.canUndo())
 
     def refresh(self) -> None:
-        filters = self.state.recipe.preparation.filters
+        preparation = self.state.recipe.preparation
         self.list.clear()
-        for place, each in enumerate(filters):
-            where, help = "", each.help
-            if place >= len(self.state.recipe.preparation.once):
-                where = "  (training rows only)" if each.drops_rows else "  (in each fold)"
-                help = _IN_FOLDS if each.learns else _AFTER_LEARNING
-            item = QListWidgetItem(each.summary + where, self.list)
-            item.setToolTip(tooltip(f"{each.summary}\n{help}"))
-        self.list.setCurrentRow(len(filters) - 1)
-        self._empty.setVisible(not filters)
-        for tool in self._tools:
-            tool.setVisible(bool(filters))
+        for edit in preparation.edits:
+            self._list(edit.summary, "", _EDIT)
+        for each in preparation.once:
+            self._list(each.summary, "", each.help)
+        for each in preparation.in_each_fold:
+            where = "  (training rows only)" if each.drops_rows else "  (in each fold)"
+            self._list(each.summary, where, IN_FOLDS if each.learns else _AFTER_LEARNING)
+        summaries = [each.summary for each in (*preparation.edits, *preparation.filters)]
+        new = [place for place, text in enumerate(summaries) if text not in self._summaries]
+        self._summaries = summaries
+        self.list.setCurrentRow(max(new, default=len(summaries) - 1))
+        self._empty.setVisible(not summaries)
+        self._offer_tools()
+
+    def _list(self, summary: str, where: str, help: str) -> None:
+        QListWidgetItem(summary + where, self.list).setToolTip(tooltip(f"{summary}\n{help}"))
+
+    def _offer_tools(self) -> None:
+        """A tool that does not apply is disabled and not hidden, so that the others stay put."""
+        lack = "There is no filter yet." if self.list.currentRow() < 0 else ""
+        allow(self._remover, "Remove the chosen step", lack)
+        if not lack and not self._has_settings(self.list.currentRow()):
+            lack = "This step has no settings."
+        allow(self._editor, "Change the chosen step", lack)
+
+    def _offer_undo(self, can_undo: bool) -> None:
+        lack = "" if can_undo else "There is nothing to take back."
+        allow(self._undo, "Take back the last change (Ctrl+Z)", lack)
+
+    def _has_settings(self, line: int) -> bool:
+        preparation = self.state.recipe.preparation
+        editable = [each.name is not None for each in preparation.edits]
+        editable += [bool(each.displays()) for each in preparation.filters]
+        return any(editable[line : line + 1])
 
     def _menu(self) -> QMenu:
         menu, last = QMenu(self, toolTipsVisible=True), (False, False)
         for kind in FILTERS:
-            if last != (last := (kind.learns, kind.drops_rows)):
+            if (kind.learns, kind.drops_rows) != last:
                 menu.addSeparator()
+            last = kind.learns, kind.drops_rows
             action = menu.addAction(kind.title + ("…" if kind.displays() else ""))
             action.setToolTip(kind.help)
             action.triggered.connect(partial(self._add, kind))
         return menu
 
     def _add(self, kind: type[Filter]) -> None:
-        place = len(self.state.recipe.preparation.filters)
+        preparation = self.state.recipe.preparation
+        needs_raw_values = kind in (Formula, LabValues)
+        place = len(preparation.once if needs_raw_values else preparation.filters)
         if kind.displays():
-            self._ask(place, kind())
+            self._ask(slice(place, place), kind())
         else:
-            self._put(place, kind())
+            filters = (*preparation.filters, kind())
+            self.state.prepare(kind.title, preparation.changed(filters=filters))
 
     def _edit(self) -> None:
-        place = self.list.currentRow()
-        self._ask(place, self.state.recipe.preparation.filters[place])
+        preparation, line = self.state.recipe.preparation, self.list.currentRow()
+        if not self._has_settings(line):
+            return
+        place = line - len(preparation.edits)
+        if place < 0:
+            CorrectionDialog(self, self.state, preparation.edits[line]).open()
+        else:
+            self._ask(slice(place, place + 1), preparation.filters[place])
 
-    def _ask(self, place: int, start: Filter) -> None:
-        """The dialog offers the attributes and labels that the earlier filters leave."""
-        source, preparation = self.state.source, self.state.recipe.preparation
-        assert source is not None
-        before = preparation.changed(filters=preparation.filters[:place])
+    def _ask(self, places: slice, start: Filter) -> None:
+        """Ask for the filter that is to stand in these places."""
+        source, preparation = self.state.data.source, self.state.recipe.preparation
+        before = preparation.with_filters(preparation.filters[: places.start])
 
         def table_before(_: object) -> Table:
             table = before.apply(source)
             return table if class_problem(table) else before.preview(table)
 
+        def put(new: Filter, dialog: StepDialog) -> None:
+            dialog.attempt(self.state, self.state.recipe.preparation.replacing(places, new))
+
         def ask(table: Table) -> None:
-            FilterDialog(self, table, start, partial(self._put, place)).open()
+            if isinstance(start, Formula):
+                FormulaDialog(self, self.state.tasks, table, start, put).open()
+            else:
+                FilterDialog(self, table, start, put).open()
 
         self.state.tasks.start(table_before, ask, owner=self)
 
-    def _put(self, place: int, new: Filter, dialog: "FilterDialog | None" = None) -> None:
-        preparation = self.state.recipe.preparation
-        filters = (*preparation.filters[:place], new, *preparation.filters[place + 1 :])
-        handlers = (dialog.refusal.say, dialog.close) if dialog else ()
-        self.state.prepare(new.title, preparation.changed(filters=filters), *handlers)
-
     def _remove(self) -> None:
-        preparation, place = self.state.recipe.preparation, self.list.currentRow()
-        filters = preparation.filters[:place] + preparation.filters[place + 1 :]
-        self.state.prepare("Remove a filter", preparation.changed(filters=filters))
-
-
-class FilterDialog(Dialog):
-    """It stays open until the filter has been applied without a fault."""
-
-    def __init__(
-        self,
-        parent: QWidget,
-        table: Table,
-        start: Filter,
-        apply: Callable[[Filter, "FilterDialog"], None],
-    ) -> None:
-        super().__init__(parent, start.title, "Apply")
-        self._table, self._apply, self._filter = table, apply, start
-        if (display := start.displays().get("name")) and not dict(start)["name"]:
-            names = self._offer(display.among)
-            usual = table.class_attribute.name if table.class_attribute.name in names else None
-            self._filter = start.changed(
-                name=(display.among != "attributes" and usual) or next(iter(names), "")
-            )
-        self._form, self.refusal = SettingsForm(self._filter, self._offer), Notice()
-        self._form.edited.connect(self._take)
-        text = f"{start.help} {_IN_FOLDS}" if start.learns else start.help
-        self.fill(label(text, "muted", wrap=True), self._form, self.refusal, STRETCH)
-        self.setMinimumWidth(440)
-
-    def accept(self) -> None:
-        self.buttons.setFocus()  # a value that is being typed counts
-        self._apply(self._filter, self)
-
-    def _take(self, edited: Filter) -> None:
-        if dict(edited).get("name") != dict(self._filter).get("name"):  # its labels are others
-            edited = edited.changed(
-                **{
-                    key: blank
-                    for key, blank in (("labels", ()), ("value", ""))
-                    if key in dict(edited)
-                }
-            )
-        self._filter = edited
-        self._form.show_settings(edited)
-
-    def _offer(self, among: str) -> Sequence[str]:
-        attributes = self._table.attributes
-        if among in ("labels", "values"):
-            chosen = (each for each in attributes if each.name == dict(self._filter)["name"])
-            return next((each.labels[:_MOST_OFFERED] for each in chosen), ())
-        if among == "inputs":
-            return [attributes[at].name for at in self._table.inputs]
-        wanted = {"nominal": (True,), "numeric": (False,)}.get(among, (True, False))
-        return [each.name for each in attributes if bool(each.labels) in wanted]
+        preparation, line = self.state.recipe.preparation, self.list.currentRow()
+        edits, filters = list(preparation.edits), list(preparation.filters)
+        if line < len(edits):
+            del edits[line]
+        else:
+            del filters[line - len(edits)]
+        self.state.prepare("Remove a step", preparation.with_filters(filters).changed(edits=edits))

@@ -1,88 +1,162 @@
-"""The rows: as a table, and as a scatter plot."""
+"""The rows as a table, in which a cell can be corrected and a row deleted."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
 
-from fitbench.engine.core.arrays import Floats, Ints
+from fitbench.engine.checks.profile import Profile
+from fitbench.engine.core.arrays import Ints
 from fitbench.engine.core.numbers import counted
-from fitbench.engine.data.classes import class_problem
-from fitbench.engine.data.splits import stratified_sample
-from fitbench.engine.data.table import NO_CLASS, Kind, Table
+from fitbench.engine.filters.columns import KeptColumns
+from fitbench.engine.filters.edits import Edit, with_edit
+from fitbench.engine.reports.listing import Listing
 from fitbench.engine.reports.predictions import data_listing
-from fitbench.engine.studies.projection import MOST_DRAWN
+from fitbench.gui.carrying import Data
 from fitbench.gui.state import State
-from fitbench.gui.views.data.pane import ProfilePane
+from fitbench.gui.views.data.correction_dialog import CorrectionDialog
+from fitbench.gui.views.data.pane import ProfilePane, allow
 from fitbench.gui.views.listing import ListingView
-from fitbench.gui.widgets.basic import Card, column, label
-from fitbench.gui.widgets.figure import figure_tools
-from fitbench.gui.widgets.legend import class_legend
-from fitbench.gui.widgets.scatter import AxesChoice, Scatter, sample_note
+from fitbench.gui.widgets.basic import Card, column, link
 
-_JITTER = 0.25  # spreads rows that share a label
+_MOST_MADE_COLUMNS = 200  # shown of those that filters make in each fold, such as words
+
+
+class _RowsView(ListingView):
+    """It can keep its place when the data changes, so that one correction can follow another."""
+
+    deletion_wanted = Signal()
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "Data")
+        self.setSelectionBehavior(ListingView.SelectionBehavior.SelectItems)
+        self.after_sorting: Callable[[], object] | None = None
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Delete:
+            self.deletion_wanted.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def go_to_row(self, row: int) -> None:
+        """Select all of one of the table's rows, wherever the order puts it."""
+        assert self.listing is not None
+        for line in np.flatnonzero(self.listing.lines == row).tolist():
+            self.setCurrentIndex(self.cells.index(line, 0))
+            self.scrollTo(self.currentIndex(), ListingView.ScrollHint.PositionAtCenter)
+            selection = self.selectionModel()
+            flags = selection.SelectionFlag
+            selection.select(self.currentIndex(), flags.Select | flags.Rows)
+
+    def go_to_line(self, line: int, scrolled: int) -> None:
+        """Go back to a line as shown, and to how far down the table was scrolled."""
+        last = self.cells.rowCount() - 1
+        self.setCurrentIndex(self.cells.index(min(line, last), self.currentIndex().column()))
+        self.verticalScrollBar().setValue(scrolled)
+
+    def _show_sorted(self, listing: Listing) -> None:
+        super()._show_sorted(listing)
+        if self.after_sorting:
+            self.after_sorting()
+        self.after_sorting = None
 
 
 class DataPane(ProfilePane):
+    """The rows as the filters leave them. A double click corrects a cell."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self._table = ListingView(state, "Data")
-        self._card = Card("Rows", self._table, *self._table.tools())
+        self._table = _RowsView(state)
+        self._data: Data | None = None  # that the profile is of
+        self._listed: tuple[Data, Listing] | None = None
+        self._correct = link("Correct…", self._ask_correction)
+        self._delete = link("Delete row", self._delete_row)
+        self._table.activated.connect(self._ask_correction)
+        self._table.deletion_wanted.connect(self._delete_row)
+        self._table.selectionModel().currentChanged.connect(self._offer_tools)
+        self._table.cells.modelReset.connect(self._offer_tools)
+        self._card = Card("Rows", self._table, self._correct, self._delete, *self._table.tools())
         self.setLayout(column(self._card))
 
-    def refresh(self) -> None:
-        if self.profile:
-            self._card.title.setText(counted(len(self.profile.table), "row"))
-            self._table.show_listing(data_listing(self.profile.table))
+    def show_profile(self, profile: Profile) -> None:
+        self._data = self.state.data
+        super().show_profile(profile)
 
-
-class ScatterPane(ProfilePane):
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
-        self._plot, self._axes = Scatter("Scatter plot"), AxesChoice(self.invalidate)
-        self._note = label("", "muted")
-        body = column((self._plot, 1), self._note, gap=2)
-        self.setLayout(column(Card("", body, self._axes, *figure_tools(self._plot))))
+    def show_row(self, row: int) -> None:
+        """Select one of the profile's rows, and scroll to it."""
+        if self.state.tasks.is_working_for(self._table):
+            self._table.after_sorting = partial(self._table.go_to_row, row)
+        else:
+            self._table.go_to_row(row)
 
     def refresh(self) -> None:
-        if not (profile := self.profile):
+        if self.profile is None or self._data is None:
             return
-        table = profile.table
-        best = sorted(
-            table.inputs,
-            key=lambda at: (table.attributes[at].is_nominal, -profile.ranks.get(at, (0,))[0]),
-        )
-        first, second, *_ = *best, table.class_index, table.class_index
-        self._axes.offer([each.name for each in table.attributes], (first, second))
-        axes = self._axes.axes
-        self.state.tasks.compute(
-            self, partial(_points, table, axes), partial(self._draw, table, axes)
-        )
+        table, title = self.profile.table, counted(len(self.profile.table), "row")
+        most = len(self._data.table.attributes) + _MOST_MADE_COLUMNS
+        if len(table.attributes) > most:
+            title += f", {most:,} of {len(table.attributes):,} columns"
+            kept = {*range(most), table.class_index, table.group_index or 0}
+            table = KeptColumns(tuple(sorted(kept))).apply(table)
+        self._card.title.setText(title)
+        line, scrolled = self._table.currentIndex().row(), self._table.verticalScrollBar().value()
+        if self._listed and self._listed[0].source is self._data.source and line >= 0:
+            self._table.after_sorting = partial(self._table.go_to_line, line, scrolled)
+        self._listed = self._data, data_listing(table)
+        self._table.show_listing(self._listed[1])
 
-    def _draw(self, table: Table, axes: tuple[int, int], found: tuple[Floats, Ints]) -> None:
-        (points, classes), plot = found, self._plot
-        across, up = (table.attributes[at] for at in axes)
-        plot.begin(
-            across.name,
-            up.name,
-            class_legend(table.class_attribute.labels[: classes.max(initial=-1) + 1]),
+    def _offer_tools(self) -> None:
+        lack = "" if self._table.currentIndex().isValid() else "Click a cell first."
+        allow(self._delete, "Leave this row out. The file is not changed.", lack)
+        allow(self._correct, "Give this cell another value", lack or self._why_not_correctable())
+
+    def _chosen_name(self) -> str:
+        assert self._table.listing is not None
+        return self._table.listing.columns[self._table.currentIndex().column()].title
+
+    def _why_not_correctable(self) -> str:
+        if not self._table.currentIndex().column() or self.state.source is None:
+            return "Click a cell first."
+        if all(each.name != self._chosen_name() for each in self.state.source.attributes):
+            return "This column is not in the file. Correct the cells that it is worked out from."
+        return ""
+
+    def _ask_correction(self) -> None:
+        if not self._correct.isEnabled():
+            self.state.told.emit(self._why_not_correctable())
+            return
+        name = self._chosen_name()
+
+        def ask(data: Data, row: int) -> None:
+            start = Edit.of(data.source, row, name)
+            earlier = [
+                each for each in data.preparation.edits if (each.row, each.name) == (row, name)
+            ]
+            start = earlier[0] if earlier else start.changed(value=start.was)
+            CorrectionDialog(self, self.state, start).open()
+
+        self._with_chosen_row(ask)
+
+    def _delete_row(self) -> None:
+        def delete(data: Data, row: int) -> None:
+            edits = with_edit(data.preparation.edits, Edit.of(data.source, row))
+            self.state.prepare("Delete a row", data.preparation.changed(edits=edits))
+
+        self._with_chosen_row(delete)
+
+    def _with_chosen_row(self, action: Callable[[Data, int], None]) -> None:
+        """Find the chosen row in the table as read. Nothing is done while the view is behind."""
+        shown, line = self._table.listing, self._table.currentIndex().row()
+        if shown is None or self._listed is None or line < 0:
+            return
+        data, listing = self._listed
+
+        def act(rows: Ints) -> None:
+            if data.table is self.state.table and shown.columns is listing.columns:
+                action(data, int(rows[shown.lines[line]]))
+
+        self.state.tasks.start(
+            lambda _: data.preparation.previewed_rows(data.source), act, owner=self
         )
-        known = ~np.isnan(points).any(axis=1)
-        plot.add_rows(points[known], classes[known])
-        for side, attribute, values in zip(
-            ("bottom", "left"), (across, up), points[known].T, strict=True
-        ):
-            if attribute.labels:
-                plot.name_ticks(side, attribute.labels)
-            elif attribute.kind is Kind.DATE and len(values):
-                plot.date_ticks(side, values.min(), values.max())
-        missing = "" if known.all() else " Rows with a missing value are left out."
-        self._note.setText((sample_note(len(points), len(table)) + missing).strip())
-        self._note.setVisible(bool(self._note.text()))
-
-
-def _points(table: Table, axes: tuple[int, int]) -> tuple[Floats, Ints]:
-    classes = np.full(len(table), NO_CLASS) if class_problem(table) else table.classes
-    rows = stratified_sample(classes, MOST_DRAWN, 0)
-    spread = [_JITTER * bool(table.attributes[at].labels) for at in axes]
-    jitter = np.random.default_rng(0).uniform(-1, 1, (len(rows), 2)) * spread
-    return table.values[rows[:, None], axes] + jitter, classes[rows]

@@ -52,7 +52,7 @@ class SpherePlot(Scatter):
             marks.append((f"□ no answer: {unsure.sum():,}", _NO_KEY))
         self.begin(*self._plane.titles, class_legend(sample.labels) + marks)
         self.setAspectLocked(not own_units)
-        self.mark_dates(self._plane, self.points)
+        self.date_ticks(self._plane.are_dates, self.points)
         if scene.builder and phase is Phase.COVERING:
             self._add_base_regions(scene, axes)
         self.add_rows(self.points[~self.wrong], sample.classes[~self.wrong])

@@ -88,7 +88,7 @@ class Placement(Card):
         made = done.made if done else None
         marks = [("◇ synthetic, tied to its parents", QColor("transparent"))] if made else []
         plot.begin(*plane.titles, legend + marks)
-        plot.mark_dates(plane, points)
+        plot.date_ticks(plane.are_dates, points)
         kept = np.isin(sample.rows, done.kept) if done else np.ones(len(sample), bool)
         plot.add_rows(points[kept], sample.classes[kept])
         raised = made is not None and len(made.seeds) > 2 and np.isin(sample.rows, made.seeds)
