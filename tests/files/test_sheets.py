@@ -130,7 +130,7 @@ def test_limits_are_met_before_memory_is_spent(tmp_path, monkeypatch):
     book.active["A1"] = book.active["XFD1048576"] = 1
     book.save(tmp_path / "far.xlsx")
     header = "@relation r\n" + "".join(f"@attribute a{at} numeric\n" for at in range(10_000))
-    (tmp_path / "sparse.arff").write_text(header + "@data\n" + "{}\n" * 30_000)
+    (tmp_path / "long.arff").write_text(header + "@data\n" + "1\n" * 30_000)
     (tmp_path / "wide.csv").write_text("x," * 30_000 + "y\n")
     (tmp_path / "big.arff.gz").write_bytes(gzip.compress(b" " * 2_000_000))
     monkeypatch.setattr(limits, "MAX_BYTES", 10**6)
