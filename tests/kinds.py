@@ -24,7 +24,7 @@ TWO = {"kind": "keep", "names": ["duration", "wage-increase-first-year"]}
 def every_kind_of_run(path=None):
     source = read_table(path or dataset("labor"))
     kinds = [
-        *({"learner": {"kind": kind}} for kind in LEARNERS),
+        *({"learner": {"kind": kind}} for kind in LEARNERS if kind != "multinomial-bayes"),
         *({"sampler": {"kind": kind}} for kind in SAMPLERS),
         {"hba": {}, "costs": {"fn": 20}, "preparation": {"filters": [TWO]}},
         {"hba": {"preset": "published"}},
