@@ -11,6 +11,7 @@ from fitbench.datasets import SUMMARIES, dataset
 from fitbench.engine.core.saving import write_text
 from fitbench.engine.studies.examples import examples
 from fitbench.gui.examples import open_example
+from fitbench.gui.handing_over import export_model
 from fitbench.gui.help import Manual, show_about
 from fitbench.gui.opening import Opener, recent_files
 from fitbench.gui.projects import Projects
@@ -86,6 +87,7 @@ class Menus:
         self._need_a_run += [
             _add(menu, "&Export report…", self._export_selected, "Ctrl+E"),
             _add(menu, "Export &all reports…", self._export_all),
+            _add(menu, "Export mode&l…", partial(export_model, self._window, self._state)),
             _add(menu, "Export the run's re&cipe…", self._export_recipe),
             _add(menu, "Copy the run's co&mmand", self._copy_command),
         ]

@@ -9,6 +9,7 @@ COMMANDS = (  # each is a module in commands/
     "run",
     "report",
     "predict",
+    "export",
     "study",
 )
 
