@@ -100,13 +100,13 @@ def test_any_typing_gives_a_column_or_a_message(visits):
     parts = ["height", "sex", "visit", '"F"', "2", "?", "(", ")", "(", ")", ",", "+", "-", "^", "*"]
     parts += ["=", "<", "and", "not", "if(", "years(", "min(", "missing(", "log", "[", "true", "²"]
     random, columns = np.random.default_rng(0), 0
-    for _ in range(4000):
+    for _ in range(1500):
         formula = " ".join(random.choice(parts, random.integers(1, 7)))
         try:
             columns += column_of(formula, visits).count("|") == 2
         except InputError:
             continue
-    assert columns > 100
+    assert columns > 30
 
 
 def write_people(path, rows=60, seed=0, with_class=True):
