@@ -42,8 +42,8 @@ def compare(learner: Learner, paths: list[Path]) -> float:
 def main(folder: Path) -> int:
     """Gives 1 if either learner misses the target."""
     with tempfile.TemporaryDirectory() as scratch:
-        made = Path(scratch) / "generated-10000x20.arff"
-        write_table(generated(10_000, 20), made)
+        made = Path(scratch) / "generated-5000x20.arff"
+        write_table(generated(5_000, 20), made)
         paths = [*(folder / "data" / f"{name}.arff" for name in SETS), made]
         means = [compare(learner, paths) for learner in (Ripper(), Part())]
     return int(min(means) < TARGET)

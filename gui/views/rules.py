@@ -20,6 +20,12 @@ from fitbench.gui.widgets.basic import Card, column, label, link
 from fitbench.gui.widgets.sorted_grid import SortedGrid
 
 _ANSWER_COLUMN = 1
+_MOST_LETTERS = 400  # of a rule in a label; a formula can run to pages
+
+
+def _conditions(rules: RuleList, number: int) -> str:
+    text = rules.rule_text(number)
+    return text if len(text) <= _MOST_LETTERS else f"{text[:_MOST_LETTERS]}…"
 
 
 def lead_to_rows(view: View, result: Result, title: str, find: Callable[[Table], Ints]) -> None:
@@ -36,7 +42,7 @@ def lead_to_rows(view: View, result: Result, title: str, find: Callable[[Table],
 
 
 class RulesTable(View):
-    """Rules of the selected run, sortable. The picked rule is written in full below them."""
+    """Rules of the selected run, sortable. The picked rule is written out below them."""
 
     def __init__(self, state: State, *tools: QWidget) -> None:
         super().__init__(state)
@@ -45,6 +51,7 @@ class RulesTable(View):
         self._table.elastic, self._table.cells.text_columns = True, 2
         self._table.swatch = self._swatch
         self._table.picked.connect(self._spell_out)
+        self._table.clicked.connect(self._spell_out)  # also the rule that was picked already
         self._table.activated.connect(self._show_rows)
         self._rows = link("Show its rows", self._show_rows, "List the picked rule's rows")
         body = column((self._table, 1), self._words, gap=4)
@@ -78,15 +85,15 @@ class RulesTable(View):
             return None
         return class_colour(int(self._shown.answers[number]))
 
-    def _spell_out(self, number: int) -> None:
-        if self._shown is not None:
-            rules = self._shown
-            self._words.setText(f"{rules.rule_text(number)} → {rules.leaf_text(number)}")
+    def _spell_out(self) -> None:
+        rules, number = self._shown, self._table.current
+        if rules is not None and number is not None:
+            self._words.setText(f"{_conditions(rules, number)} → {rules.leaf_text(number)}")
 
     def _show_rows(self) -> None:
         result, rules, number = self.state.selected, self._shown, self._table.current
         if result and rules is not None and number is not None:
-            title = f"rule {number + 1}: {rules.rule_text(number)}"
+            title = f"rule {number + 1}: {_conditions(rules, number)}"
             lead_to_rows(self, result, title, partial(rules.rows_of, number))
 
 

@@ -4,11 +4,13 @@ import json
 from pathlib import Path
 
 import pytest
-from tables import fit
+from tables import fit, table_of
 
 from fitbench.datasets import dataset
+from fitbench.engine.core.java_random import JavaRandom
 from fitbench.engine.data.files import read_table
 from fitbench.engine.data.sample import Sample
+from fitbench.engine.learners.rules.ripper.seeding import main_generator
 from fitbench.engine.learners.rules.rule_list import RuleList
 from fitbench.engine.learners.rules.wording import java_style
 from fitbench.engine.meta.catalogue import LEARNERS
@@ -70,3 +72,8 @@ def test_listings_are_wekas(kind):
 def test_numbers_print_as_in_java():
     texts = [java_style(x) for x in (14.0, 0.0, 0.001, 1.5e-4, -1e7, 9999999.5)]
     assert texts == ["14.0", "0.0", "0.001", "1.5E-4", "-1.0E7", "9999999.5"]
+
+
+def test_a_negative_zero_seeds_ripper_as_java_spells_it():
+    sample = Sample.of(table_of(x=[-0.0], y=["a"]))
+    assert main_generator(sample, 1).state == JavaRandom(1388184 + 1).state  # the hash of “-0,a”

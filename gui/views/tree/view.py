@@ -3,7 +3,7 @@
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
 from fitbench.gui.views.tree.pane import TreePane
-from fitbench.gui.widgets.basic import Card, ElidedLabel, column, link, row
+from fitbench.gui.widgets.basic import Card, column, label, link, row, tooltip
 
 _HINT = "Click a node for its pruning verdict; double-click to open or close it."
 
@@ -13,15 +13,22 @@ class TreeView(View):
 
     def __init__(self, state: State) -> None:
         super().__init__(state, state.selection_changed)
-        self._pane, self._verdict = TreePane(state.tasks), ElidedLabel(_HINT, "muted")
-        self._pane.picked.connect(lambda node: self._verdict.setText(self._pane.verdict(node)))
+        self._pane, self._verdict = TreePane(state.tasks), label(_HINT, "muted", wrap=True)
+        # A label that grew with its text would move the tree between the clicks of a double click.
+        self._verdict.setFixedHeight(2 * self.fontMetrics().lineSpacing())
+        self._pane.picked.connect(lambda node: self._tell(self._pane.verdict(node)))
         explore = link("Explore…", lambda: state.show_page("Tree"), "Pruning, rules and search")
         body = column((self._pane.canvas, 1), row((self._verdict, 1), explore), gap=2)
         self._card = Card("Tree", body, *self._pane.tools())
         self.setLayout(column(self._card))
 
     def refresh(self) -> None:
-        if (result := self.state.selected) and result.tree:
+        result = self.state.selected
+        if result and result.tree:
             self._pane.show_model(result.description)
             self._card.title.setText(self._pane.title)
-            self._verdict.setText(_HINT)
+            self._tell(_HINT)
+
+    def _tell(self, text: str) -> None:
+        self._verdict.setText(text)
+        self._verdict.setToolTip(tooltip(text))

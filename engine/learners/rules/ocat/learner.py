@@ -72,6 +72,10 @@ class OneClauseAtATime(Learner):
     )
 
     @property
+    def name(self) -> str:
+        return "OCAT"
+
+    @property
     def complexity(self) -> dict[str, tuple[float, ...]]:
         return {"tries": (20, 10, 5, 2, 1)}
 

@@ -65,7 +65,16 @@ class FormulaSearch:
         negatives = np.flatnonzero(~np.isin(self._twins, self._twins[positives]))
         found = (self._try(positives, negatives, RIVALS if turn else 1) for turn in range(tries))
         best = min(found, key=lambda clauses: (len(clauses), sum(map(len, clauses))))
-        return tuple(Clause(tuple(self._literal(*each) for each in own.tolist())) for own in best)
+        return tuple(self._tidied(clause) for clause in best)
+
+    def _tidied(self, clause: Ints) -> Clause:
+        """Without the bounds that a later one widens, as each later bound on one side does."""
+        kept: dict[object, Condition] = {}
+        for position, at, sense in clause.tolist():
+            literal = self._literal(position, at, sense)
+            is_bound = literal.relation in ("<=", ">")
+            kept[(position, sense) if is_bound else literal] = literal
+        return Clause(tuple(kept.values()))
 
     def _try(self, positives: Ints, negatives: Ints, rivals: int) -> list[Ints]:
         clauses = []

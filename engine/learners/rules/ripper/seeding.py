@@ -28,7 +28,8 @@ def _cell_text(attribute: Attribute, value: float) -> str:
     if attribute.kind is Kind.DATE:
         return str(np.datetime64(round(value), "ms").astype("datetime64[s]"))
     if not attribute.is_nominal:
-        return trimmed(value, 6)
+        sign = "-" if np.signbit(value) else ""  # which Java keeps, even before a zero
+        return sign + trimmed(abs(value), 6)
     label = attribute.text(value)
     escaped = label.translate(str.maketrans(_ESCAPES))
     needs_quotes = escaped != label or label in ("", "?") or any(mark in label for mark in " ,{}")
