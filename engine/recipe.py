@@ -10,13 +10,15 @@ from fitbench.engine.core.arrays import Floats
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.settings import Settings, setting
 from fitbench.engine.data.classes import positive_class
-from fitbench.engine.data.evaluation_methods import AnyMethod, CrossValidation
+from fitbench.engine.data.evaluation_methods import AnyMethod, CrossValidation, OnTraining
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Table
 from fitbench.engine.filters.preparation import Preparation
 from fitbench.engine.learners.base import AnyLearner, Context, Learner
 from fitbench.engine.learners.model import Model
 from fitbench.engine.learners.search_space import axes_of
+from fitbench.engine.meta.auto.deciding import LeastCostAsCalibrated
+from fitbench.engine.meta.auto.learner import Auto
 from fitbench.engine.meta.catalogue import LEARNERS
 from fitbench.engine.meta.cost_sensitive import CostWeighted, LeastCost
 from fitbench.engine.meta.filtered import Filtered
@@ -105,6 +107,18 @@ class Recipe(Settings):
             choosing = choosing.changed(tuned=None)
         return self.changed(learner=learner, choosing=choosing)
 
+    def automatic(self) -> "Recipe":
+        """Auto with nothing around it, on the same data and costs, and tested on unseen rows."""
+        learner = self.learner.changed(only=None) if isinstance(self.learner, Auto) else Auto()
+        return self.changed(
+            learner=learner,
+            choosing=Search(),
+            sampler=None,
+            hba=None,
+            costs=self.costs and self.costs.changed(aware=True, way="probabilities"),
+            test=CrossValidation() if isinstance(self.test, OnTraining) else self.test,
+        )
+
     def learner_lines(self) -> Iterator[tuple[str, str]]:
         """The learner's settings for a report, less those that tuning overrules."""
         axis = self.choosing.axis(self.learner)
@@ -156,6 +170,9 @@ class Recipe(Settings):
         if self.hba:
             return WithSpheres(base=learner, hba=self.hba)
         if self.cost_aware and not self.weights_by_cost:
+            # Behind a filter or a sampler, Auto's inner folds are no longer unseen, natural rows.
+            if isinstance(learner, Auto):
+                return LeastCostAsCalibrated(base=learner)
             return LeastCost(base=learner)
         return learner
 

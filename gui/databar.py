@@ -3,13 +3,14 @@
 from PySide6.QtCore import QSize
 
 from fitbench.engine.core.numbers import counted
+from fitbench.gui import best_model
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
-from fitbench.gui.widgets.basic import STRETCH, Choice, ElidedLabel, label, row
+from fitbench.gui.widgets.basic import STRETCH, Choice, ElidedLabel, button, label, row
 
 
 class DataBar(View):
-    """The table's name and size, and a box to choose its class."""
+    """The table's name and size, a box to choose its class, and the button that runs Auto."""
 
     def __init__(self, state: State) -> None:
         super().__init__(state, state.data_changed)
@@ -17,11 +18,12 @@ class DataBar(View):
         self.target = Choice("Class", 16)
         self.target.setToolTip("The attribute to predict")
         self.target.activated.connect(self._choose_class)
-        self.setLayout(row(STRETCH, self._name, self._size, self.target, gap=6))
+        find = button(best_model.TITLE, lambda: best_model.find_best_model(state), best_model.HELP)
+        self.setLayout(row(STRETCH, self._name, self._size, self.target, find, gap=6))
         self.setContentsMargins(0, 0, 0, 6)
 
     def sizeHint(self) -> QSize:
-        return QSize(620, 34)
+        return QSize(720, 34)
 
     def refresh(self) -> None:
         table = self.state.table

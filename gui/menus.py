@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QInputDialog, QMainWindow, QMenu
 from fitbench.datasets import SUMMARIES, dataset
 from fitbench.engine.core.saving import write_text
 from fitbench.engine.studies.examples import examples
+from fitbench.gui.best_model import find_best_model
 from fitbench.gui.examples import open_example
 from fitbench.gui.handing_over import export_model
 from fitbench.gui.help import Manual, show_about
@@ -148,6 +149,8 @@ class Menus:
 
     def _run(self, menu: QMenu) -> None:
         self._need_data.append(_add(menu, "&Start", self._start, "Ctrl+Return", "Ctrl+Enter"))
+        find = partial(find_best_model, self._state)
+        self._need_data.append(_add(menu, "&Find the best model", find, "Ctrl+B"))
         _add(menu, "&Cancel", self._state.cancel, "Esc")
         menu.addSeparator()
         _add(menu, "C&luster…", self._choose_cluster)

@@ -17,6 +17,7 @@ class StatusBar(QStatusBar):
     def __init__(self, state: State) -> None:
         super().__init__(sizeGripEnabled=False)
         self._state, self._started, self._fraction = state, 0.0, 0.0
+        self._expected: float | None = None  # the seconds that the whole task will take
         self._activity, self._left = label(), label(role="muted")
         self._bar = QProgressBar(maximum=_STEPS, textVisible=False)
         self._bar.setAccessibleName("Progress")
@@ -60,17 +61,23 @@ class StatusBar(QStatusBar):
         self._strip.hide()
 
     def _show_progress(self, activity: str, fraction: float) -> None:
+        now = time.monotonic()
         if fraction < self._fraction:  # the next task has begun
-            self._started = time.monotonic()
-            self._left.clear()
-        elapsed = time.monotonic() - self._started
+            self._started, self._expected = now, None
+        elapsed = now - self._started
         if fraction > self._fraction and elapsed > 1:
-            left = elapsed * (1 - fraction) / fraction
-            self._left.setText(
-                f"about {left / 60:.0f} min left"
-                if left > 90
-                else f"about {max(left, 1):.0f} s left"
-            )
+            self._expected = elapsed / fraction
+        self._left.setText(_time_left(elapsed, self._expected))
         self._fraction = fraction
         self._activity.setText(activity)
         self._bar.setValue(round(fraction * _STEPS))
+
+
+def _time_left(elapsed: float, expected: float | None) -> str:
+    """It counts down between steps, since one fold of a slow learner can take a minute."""
+    if expected is None:
+        return "estimating the time left" if elapsed > 2 else ""
+    left = expected - elapsed
+    if left > 90:
+        return f"about {left / 60:.0f} min left"
+    return f"about {max(left, 1):.0f} s left"
