@@ -1,13 +1,16 @@
 """What can be typed, and the settings that it stands for."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from functools import cache
 from pathlib import Path
 from typing import Any, get_args
 
 from fitbench.engine.cli.names import data_file
+from fitbench.engine.cli.output import tell
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.data import evaluation_methods as methods
-from fitbench.engine.data.files import ReadOptions
+from fitbench.engine.data.files import ReadOptions, read_table
+from fitbench.engine.data.table import Table
 from fitbench.engine.meta.catalogue import LEARNERS
 from fitbench.engine.meta.hba.settings import PRESETS, Hba
 from fitbench.engine.meta.sampling.catalogue import SAMPLERS
@@ -64,6 +67,7 @@ def add_run_options(command: ArgumentParser) -> None:
     """Add the options for the learner, how it is tested, and where it runs."""
     add = command.add_argument_group("the learner").add_argument
     add("--learner", choices=LEARNERS, help="default: tree")
+    add("--weka", metavar="SCHEME", help='a scheme as Weka copies it, such as "J48 -C 0.1 -M 5"')
     add("--set", action="append", metavar="KEY=VALUE", help="a learner's setting (repeatable)")
     add(
         "--positive",
@@ -132,11 +136,12 @@ def recipe_from(options: Namespace) -> Recipe:
         in_use=recipe.preparation.in_use | in_use,
         **_given(options, "class_name", "group", "positive"),
     )
-    learner = recipe.learner
-    if options.learner and not isinstance(learner, LEARNERS[options.learner]):
+    recipe = recipe.changed(preparation=preparation)
+    if options.weka is not None:
+        recipe = _with_weka_scheme(recipe, options)
+    if options.learner and not isinstance(recipe.learner, LEARNERS[options.learner]):
         recipe = recipe.with_learner(LEARNERS[options.learner]())
     return recipe.changed(
-        preparation=preparation,
         learner=recipe.learner.with_paths(typed_settings(options)),
         choosing=recipe.choosing.changed(
             **_given(options, "select"), **({"tune": "cross-validation"} if options.tune else {})
@@ -147,6 +152,22 @@ def recipe_from(options: Namespace) -> Recipe:
         test=_method(options, recipe.test),
         **_given(options, "seed"),
     )
+
+
+def _with_weka_scheme(recipe: Recipe, options: Namespace) -> Recipe:
+    from fitbench.engine.weka.translation import with_scheme
+
+    @cache
+    def source() -> Table:
+        if len(options.files or ()) != 1:
+            raise InputError("This scheme names attributes or classes by position: give one file.")
+        return read_table(options.files[0], read_options(options))
+
+    translated, notes = with_scheme(recipe, options.weka, source)
+    if options.learner and translated.learner != recipe.learner:
+        raise InputError("--learner and --weka both name a learner. Give one of them.")
+    tell(*notes)
+    return translated
 
 
 def typed_settings(options: Namespace) -> dict[str, str]:

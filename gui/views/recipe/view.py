@@ -20,7 +20,17 @@ from fitbench.gui.views.recipe.imbalance import ImbalanceForm
 from fitbench.gui.views.recipe.learner_form import LearnerForm
 from fitbench.gui.views.recipe.roles import GroupChoice
 from fitbench.gui.views.recipe.search import SearchForm
-from fitbench.gui.widgets.basic import STRETCH, Notice, button, column, label, panel, scrolling
+from fitbench.gui.widgets.basic import (
+    STRETCH,
+    Notice,
+    button,
+    column,
+    label,
+    link,
+    panel,
+    row,
+    scrolling,
+)
 from fitbench.gui.widgets.forms import ChoiceForm, SettingsForm
 
 
@@ -43,7 +53,9 @@ class RecipeView(View):
 
         test = column(self._parts["test"], GroupChoice(state), self._general, gap=5)
         wrappers = (form(state) for form in (SearchForm, ImbalanceForm, CostsView, HbaForm))
-        forms = column(self._parts["learner"], *wrappers, test, STRETCH, gap=12, margin=10)
+        paste = link("Paste from Weka…", self._paste, "Take the settings of a scheme from Weka")
+        learner = column(self._parts["learner"], row(paste, STRETCH), gap=0)
+        forms = column(learner, *wrappers, test, STRETCH, gap=12, margin=10)
         self._fits = label("", "muted", wrap=True)
         notices = self._caution, self._refusal, self._problem
         footer = column(*notices, self._fits, self._start, gap=6, margin=10)
@@ -97,6 +109,11 @@ class RecipeView(View):
         if isinstance(value, Learner):
             recipe = recipe.with_learner(value)
         self.state.edit_recipe(**dict(recipe.changed(**{key: value})))
+
+    def _paste(self) -> None:
+        from fitbench.gui.views.recipe.weka_scheme import SchemeDialog
+
+        SchemeDialog(self, self.state).open()
 
     def _begin(self) -> None:
         self._problem.hide()

@@ -1,0 +1,1 @@
+"""Schemes as Weka copies them, turned into recipes."""
