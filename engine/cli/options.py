@@ -1,12 +1,12 @@
 """What can be typed, and the settings that it stands for."""
 
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from functools import cache
 from pathlib import Path
 from typing import Any, get_args
 
 from fitbench.engine.cli.names import data_file
-from fitbench.engine.cli.output import tell
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.data import evaluation_methods as methods
 from fitbench.engine.data.files import ReadOptions, read_table
@@ -166,7 +166,8 @@ def _with_weka_scheme(recipe: Recipe, options: Namespace) -> Recipe:
     translated, notes = with_scheme(recipe, options.weka, source)
     if options.learner and translated.learner != recipe.learner:
         raise InputError("--learner and --weka both name a learner. Give one of them.")
-    tell(*notes)
+    for note in notes:
+        print(note, file=sys.stderr)
     return translated
 
 

@@ -159,4 +159,9 @@ class OnTraining(EvaluationMethod):
     kind: Literal["training"] = "training"
 
 
+def is_repeated_split(method: EvaluationMethod) -> bool:
+    """Whether this is a percentage split that is made more than once."""
+    return isinstance(method, PercentageSplit) and method.repeats > 1
+
+
 AnyMethod = CrossValidation | LeaveOneOut | PercentageSplit | SuppliedFile | OnTraining

@@ -8,6 +8,7 @@ import numpy as np
 from fitbench.engine.core.numbers import counted, fixed, percent, trimmed
 from fitbench.engine.data.table import NO_CLASS
 from fitbench.engine.reports.intervals import span
+from fitbench.engine.reports.repeats import accuracy_by_split, mean_and_deviation
 from fitbench.engine.result import Result
 from fitbench.engine.studies.intervals import accuracy_interval, roc_interval
 
@@ -103,6 +104,10 @@ def _accuracies(result: Result) -> list[Figure]:
             right += "\nno test row is new"
             on_training = overlap
         return [Figure(title, percent(scores.accuracy), right, on_training)]
+    by_split = accuracy_by_split(result)
+    if len(by_split):
+        _, deviation = mean_and_deviation(by_split)
+        right = f"SD {fixed(100 * deviation, 1)} over {len(by_split)} splits"
     low, high = accuracy_interval(result)
     gap = 100 * (result.training_accuracy - scores.accuracy)
     title = "Held-out accuracy"

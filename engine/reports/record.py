@@ -8,6 +8,7 @@ import numpy as np
 
 from fitbench.engine.data.statistics import statistics_of
 from fitbench.engine.data.table import Kind, Table
+from fitbench.engine.reports.repeats import accuracy_by_split, mean_and_deviation
 from fitbench.engine.result import Result
 from fitbench.engine.studies.intervals import accuracy_interval, roc_interval
 
@@ -38,6 +39,10 @@ def record(result: Result, load_seconds: float = 0.0) -> dict[str, Any]:
     fields |= {"positive": result.labels[result.positive], "accuracy": scores.accuracy}
     fields["accuracy_interval"] = accuracy_interval(result)
     fields["positive_roc_interval"] = roc_interval(result, result.positive)
+    by_split = accuracy_by_split(result)
+    if len(by_split):
+        fields["accuracy_by_split"] = by_split
+        fields["accuracy_mean"], fields["accuracy_sd"] = mean_and_deviation(by_split)
     if scores.unclassified:
         fields["unclassified_by_class"] = scores.actions[:, -1]
     if result.recipe.costs:

@@ -11,6 +11,7 @@ from fitbench.engine.metrics.costs import thresholds
 from fitbench.engine.metrics.scores import Scores, ratio
 from fitbench.engine.reports.hba import hba_grids
 from fitbench.engine.reports.intervals import interval_grids
+from fitbench.engine.reports.repeats import repeat_grids
 from fitbench.engine.reports.sampling import rare_class_grids
 from fitbench.engine.result import Result
 
@@ -172,7 +173,13 @@ def wrapper_blocks(result: Result) -> list[Block]:
 
 def score_grids(result: Result) -> list[Grid]:
     """The summary, the intervals, the per-class table and the confusion matrix."""
-    return [summary(result), *interval_grids(result), per_class(result), confusion(result)]
+    return [
+        summary(result),
+        *repeat_grids(result),
+        *interval_grids(result),
+        per_class(result),
+        confusion(result),
+    ]
 
 
 def study_blocks(result: Result) -> list[Block]:

@@ -8,6 +8,7 @@ from fitbench.engine.core.grid import Grid
 from fitbench.engine.reports import tables
 from fitbench.engine.reports.headline import unlabelled_figure
 from fitbench.engine.reports.intervals import interval_grids
+from fitbench.engine.reports.repeats import repeat_grids
 from fitbench.engine.result import Result
 
 
@@ -25,7 +26,7 @@ def text_report(result: Result, most_branches: int | None = None) -> str:
         **{block.title: block.as_text() for block in tables.wrapper_blocks(result)},
         _heading(result): f"Time taken, the final model included: {result.seconds:.2f} seconds",
         "Summary": _summary(tables.summary(result)),
-        **{grid.title: grid.as_text() for grid in interval_grids(result)},
+        **{grid.title: grid.as_text() for grid in (*repeat_grids(result), *interval_grids(result))},
         "Detailed Accuracy By Class": _per_class(tables.per_class(result)),
         "Confusion Matrix": _confusion(tables.confusion(result), len(result.labels)),
     }

@@ -14,6 +14,7 @@ from fitbench.engine.data.evaluation_methods import (
     CrossValidation,
     PercentageSplit,
     SuppliedFile,
+    is_repeated_split,
 )
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import positions_by_fold, units
@@ -65,8 +66,7 @@ def obstacle(result: Result) -> str:
         isinstance(test, CrossValidation) and test.folds > units(Sample.of(result.table)).max()
     ):
         return "leave-one-out trains nearly the same model each time, so its spread is no guide"
-    is_repeated_split = isinstance(test, PercentageSplit) and test.repeats > 1
-    if not isinstance(test, CrossValidation) and not is_repeated_split:
+    if not isinstance(test, CrossValidation) and not is_repeated_split(test):
         return "a single split gives one score for each run, and no spread to judge it by"
     return ""
 

@@ -10,7 +10,12 @@ import numpy as np
 
 from fitbench.engine.core.arrays import Floats, Ints, Mask
 from fitbench.engine.core.cache import per_run
-from fitbench.engine.data.evaluation_methods import CrossValidation, LeaveOneOut
+from fitbench.engine.data.evaluation_methods import (
+    CrossValidation,
+    LeaveOneOut,
+    PercentageSplit,
+    is_repeated_split,
+)
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import units
 from fitbench.engine.metrics.predictions import Predictions
@@ -71,13 +76,19 @@ def variance_inflation(result: Result) -> float:
     same rows again, and earn nothing. With one tested model, this is 1.
     """
     test = result.recipe.test
-    if not isinstance(test, CrossValidation | LeaveOneOut):
+    if not isinstance(test, CrossValidation | LeaveOneOut) and not is_repeated_split(test):
         return 1.0
     if is_grouped(result):
         return 3.0  # the most that it can be: less covered too seldom with a few dozen groups
     if isinstance(test, LeaveOneOut):
         return 2.0  # the limit for many folds
-    return 1 + test.folds / (test.folds - 1)
+    if isinstance(test, CrossValidation):
+        return 1 + test.folds / (test.folds - 1)
+    # The same term, 1 / training rows, is added to the variance for the distinct tested rows.
+    assert isinstance(test, PercentageSplit)
+    training_rows = len(result.table) * test.percent / 100
+    tested = result.predictions
+    return 1 + _effective_count(tested.rows, np.ones(len(tested))) / training_rows
 
 
 @per_run

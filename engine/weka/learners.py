@@ -109,13 +109,10 @@ def _part(scheme: Scheme, notes: Notes) -> Values:
 
 
 def _jrip(scheme: Scheme, notes: Notes) -> Values:
-    return {
-        "kind": "ripper",
-        "folds": scheme.number("-F", 3),
-        "min_weight": scheme.number("-N", 2),
-        "optimisations": scheme.number("-O", 2),
-        "seed": scheme.number("-S", 1),
-    }
+    scheme.only("-S", 1)
+    values: Values = {"kind": "ripper", "min_weight": scheme.number("-N", 2)}
+    pruning = {"folds": scheme.number("-F", 3), "optimisations": scheme.number("-O", 2)}
+    return values | ({"prune": False} if scheme.flag("-P") else pruning)
 
 
 def _bayes_net(scheme: Scheme, notes: Notes) -> Values:

@@ -10,6 +10,7 @@ _WORD = re.compile(r"""  "((?:\\.|[^"\\])*)"  |  '((?:\\.|[^'\\])*)'  |  (\S+)  
 _ESCAPES = {"t": "\t", "n": "\n", "r": "\r"}
 _TYPOGRAPHY = str.maketrans("“”–−", '""--')  # as a handout's word processor leaves a scheme
 _NESTED = "--"  # the options after it are those of an inner scheme
+_DEEPEST = 20
 
 _IDLE_FLAGS = "-output-debug-info", "-do-not-check-capabilities"
 _IDLE_OPTIONS = "-num-decimal-places", "-batch-size", "-num-slots"
@@ -34,8 +35,11 @@ class Scheme:
             raise InputError("A scheme starts with Weka's name for it, as in “J48 -C 0.25 -M 2”.")
         self.full_name, *options = words
         self.name = self.full_name.rpartition(".")[2]
+        if options.count(_NESTED) > _DEEPEST:
+            raise InputError(f"Schemes can be nested up to {_DEEPEST} deep.")
         end = options.index(_NESTED) if _NESTED in options else len(options)
         self._own, self._nested = options[:end], options[end + 1 :]
+        self._holds_another = False
         self.ignore(*_IDLE_OPTIONS)
         for option in _IDLE_FLAGS:
             self.flag(option)
@@ -106,7 +110,8 @@ class Scheme:
 
     def nested(self, option: str, default: str) -> "Scheme":
         """The scheme that an option names, whose own options come after “--”."""
-        options, self._nested = self._nested, []
+        options = self._nested
+        self._nested, self._holds_another = [], True
         return Scheme([*words_of(self.text(option, default)), *options])
 
     def tail(self, option: str, default: str) -> "Scheme":
@@ -132,6 +137,9 @@ class Scheme:
         """Refuse the first option that has not been taken."""
         left = [*self._own, *self._nested]
         if left and left[0].startswith("-"):
-            raise self.lacking(f"option {left[0]}", "Leave it out to run without it.")
+            advice = "Leave it out to run without it."
+            if self._holds_another:
+                advice = "An inner scheme's options go after “--”."
+            raise self.lacking(f"option {left[0]}", advice)
         if left:
             raise InputError(f"“{left[0]}” is no option of {self.name}. Is a quote missing?")

@@ -14,7 +14,7 @@ from fitbench.engine.weka.filters import filters_from, is_filter
 from fitbench.engine.weka.learners import learner_from
 from fitbench.engine.weka.scheme import Scheme
 
-LONGEST_SCHEME = 5_000  # characters, which also bounds how deep learners nest
+LONGEST_SCHEME = 5_000  # characters
 _RANKINGS = {"infogainattributeeval": "gain", "gainratioattributeeval": "ratio"}
 _NO_THRESHOLD = -1.7976931348623157e308
 
@@ -34,6 +34,7 @@ def with_scheme(recipe: Recipe, text: str, source: Callable[[], Table]) -> tuple
     else:
         translation.clear_learner()
         translation.add_classifier(scheme)
+        translation.note_other_filters()
     return translation.recipe, list(dict.fromkeys(translation.notes))
 
 
@@ -52,10 +53,11 @@ class _Translation:
         scoring = costs.changed(aware=False) if costs else None
         cleared = self.recipe.changed(choosing=Search(), sampler=None, hba=None, costs=scoring)
         if cleared != self.recipe:
-            self.notes.append("Tuning, rebalancing, HBA and deciding by cost are set as it says.")
+            self.notes.append("The scheme replaces tuning, rebalancing, HBA and deciding by cost.")
         self.recipe = cleared
 
     def add_classifier(self, scheme: Scheme) -> None:
+        """Take the steps around the learner one by one, and then the learner."""
         default_base = "J48"
         if scheme.is_named("FilteredClassifier"):
             scheme.ignore("-S")
@@ -78,9 +80,16 @@ class _Translation:
         scheme.finish()
         self.add_classifier(base)
 
+    def note_other_filters(self) -> None:
+        """An earlier scheme may have left one, which would change this one's numbers unnoticed."""
+        for each in self.recipe.preparation.in_each_fold:
+            if each not in self.filters:
+                self.notes.append(f"The filter “{each.title}” still applies, beside this scheme.")
+
     def add_filter_alone(self, scheme: Scheme) -> None:
+        """Add a filter, and leave the learner as it is."""
         self._add_filter(scheme)
-        if any(each.learns for each in self.filters) or self.recipe.choosing.select != "off":
+        if any(each.learns for each in self.filters) or scheme.is_named("AttributeSelection"):
             self.notes.append(
                 f"{scheme.name} is fitted inside each training fold, as in a FilteredClassifier. "
                 "Weka's Preprocess tab lets it see the tested rows too, and so gives other numbers."

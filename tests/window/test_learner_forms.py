@@ -74,3 +74,19 @@ def test_a_refusal_within_an_ensemble_disables_start(user, monkeypatch):
     assert "Remove some." in user.text() and not user.find("Start").isEnabled()
     user.choose("Member", "Naive")
     assert "Remove some." not in user.text() and user.find("Start").isEnabled()
+
+
+def test_a_scheme_is_pasted_from_weka(user):
+    classify(user)
+    QApplication.clipboard().setText("weka.classifiers.functions.SMO -C 2")
+    user.click("Paste from Weka…")
+    assert "not Weka's exact numbers" in user.text()
+    user.find("Scheme").setPlainText("J48 -Z")
+    user.settle()
+    assert "option -Z" in user.text() and not user.find("Use this scheme").isEnabled()
+    user.find("Scheme").setPlainText("FilteredClassifier -F Normalize -W IBk -- -K 3")
+    user.settle()
+    user.click("Use this scheme")
+    assert user.find("Learner").currentText() == "k-nearest neighbours"
+    assert [each.kind for each in user.state.recipe.preparation.filters] == ["normalise"]
+    assert user.state.recipe.learner.k == 3

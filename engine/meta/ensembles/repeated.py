@@ -12,6 +12,7 @@ from fitbench.engine.learners.model import Model
 from fitbench.engine.meta.ensembles.drawing import with_unit_weights
 
 _SIZES = 1, 2, 3, 5, 7, 10, 15, 20, 30, 50
+_KEEP_THE_RUNS_SEED = "J48", "JRip"  # Weka gives every other member a seed of its own
 
 
 def seed_setting() -> Any:
@@ -70,6 +71,8 @@ class Repeated(Learner):
 
     def _member(self, rows: Sample, context: Context, seed: int) -> Model:
         base = self.base
+        if base.weka_name in _KEEP_THE_RUNS_SEED:
+            return base.fit(rows, context.inner())
         if isinstance(base, Repeated):
             base = base.model_copy(update={"seed": seed})
         return base.fit(rows, context.inner(seed % 2**31))
