@@ -136,7 +136,7 @@ def recipe_from(options: Namespace) -> Recipe:
         in_use=recipe.preparation.in_use | in_use,
         **_given(options, "class_name", "group", "positive"),
     )
-    recipe = recipe.changed(preparation=preparation)
+    recipe = recipe.changed(preparation=preparation, **_given(options, "seed"))
     if options.weka is not None:
         recipe = _with_weka_scheme(recipe, options)
     if options.learner and not isinstance(recipe.learner, LEARNERS[options.learner]):
@@ -150,7 +150,6 @@ def recipe_from(options: Namespace) -> Recipe:
         hba=(recipe.hba or Hba()).changed(preset=options.hba) if options.hba else recipe.hba,
         costs=_costs(options, recipe.costs),
         test=_method(options, recipe.test),
-        **_given(options, "seed"),
     )
 
 

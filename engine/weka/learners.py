@@ -5,6 +5,7 @@ from typing import Any
 
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.learners.base import Learner
+from fitbench.engine.learners.bayes.multinomial import MultinomialBayes
 from fitbench.engine.meta.catalogue import LEARNERS
 from fitbench.engine.weka.scheme import Scheme
 
@@ -13,6 +14,8 @@ Values = dict[str, Any]
 
 Notes = list[str]
 """Takes a sentence for each way in which the numbers will not be Weka's."""
+
+_KINDS = LEARNERS | {"multinomial-bayes": MultinomialBayes}
 
 OUTERMOST = "FilteredClassifier", "AttributeSelectedClassifier", "CostSensitiveClassifier"
 
@@ -30,7 +33,7 @@ def learner_from(scheme: Scheme, notes: Notes) -> Learner:
     values = translate(scheme, notes)
     scheme.finish()
     try:
-        return LEARNERS[values["kind"]].checked(**values)
+        return _KINDS[values["kind"]].checked(**values)
     except InputError as error:
         raise InputError(f"In {scheme.name}, {error}") from None
 
@@ -141,6 +144,10 @@ def _ibk(scheme: Scheme, notes: Notes) -> Values:
     distance.only("-R", "first-last")
     distance.finish()
     search.finish()
+    notes.append(
+        "In Weka's IBk each tested row widens the attributes' ranges for the rows after it. Here "
+        "no tested row affects another, so an answer or two may differ."
+    )
     weighting = "distance" if scheme.flag("-I") else "equal"
     if weighting == "distance":
         notes.append(_nearest(scheme, "votes by distance are worked out a little differently"))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.table import Attribute, Table
 from fitbench.engine.filters.base import Filter
-from fitbench.engine.filters.learned import KeepTop
+from fitbench.engine.filters.learned import Discretise, KeepTop
 from fitbench.engine.meta.search import Search
 from fitbench.engine.metrics.costs import Costs
 from fitbench.engine.recipe import Recipe
@@ -35,6 +35,7 @@ def with_scheme(recipe: Recipe, text: str, source: Callable[[], Table]) -> tuple
         translation.clear_learner()
         translation.add_classifier(scheme)
         translation.note_other_filters()
+        translation.note_seed()
     return translation.recipe, list(dict.fromkeys(translation.notes))
 
 
@@ -86,6 +87,18 @@ class _Translation:
             if each not in self.filters:
                 self.notes.append(f"The filter “{each.title}” still applies, beside this scheme.")
 
+    def note_seed(self) -> None:
+        """In Weka, these learners keep their own seed when that of the folds is changed."""
+        waiting = [self.recipe.learner] if self.recipe.seed != 1 else []
+        while waiting:
+            learner = waiting.pop()
+            waiting += learner.children.values()
+            if learner.weka_name in ("JRip", "Stacking"):
+                self.notes.append(
+                    f"{learner.weka_name} takes the run's seed, {self.recipe.seed}, in place of "
+                    "its own -S 1, so the numbers will not be Weka's exactly."
+                )
+
     def add_filter_alone(self, scheme: Scheme) -> None:
         """Add a filter, and leave the learner as it is."""
         self._add_filter(scheme)
@@ -104,6 +117,8 @@ class _Translation:
             self._add_selection(scheme)
         else:
             self._append(*filters_from(scheme, self._attributes))
+        if any(isinstance(each, Discretise) and each.way == "frequency" for each in self.filters):
+            self.notes.append("Bins of equal frequency may end at other values than Weka's.")
         if scheme.is_named("Resample"):
             self.notes.append("Resample keeps as many rows as in Weka, but not the same ones.")
         scheme.finish()

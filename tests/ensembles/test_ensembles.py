@@ -83,6 +83,14 @@ def test_the_bundled_sets_give_wekas_figures(name):
             assert found == pytest.approx(expected, abs=1e-7), title
 
 
+@pytest.mark.parametrize("name", ["labor", "vote", "contact-lenses"])
+def test_a_vote_gives_wekas_count(name):
+    nearest = {"kind": "knn", "k": 1, "weighting": "equal", "distance": "weka"}
+    learner = Vote(members=("tree", "naive-bayes", nearest))
+    result = run(read_table(dataset(name)), Recipe(learner=learner))
+    assert result.scores.correct == WEKA[name]["vote"][0]
+
+
 @given(st.lists(st.sampled_from([0.01, 0.5, 1, 1, 7]), min_size=1, max_size=30))
 def test_each_row_is_drawn_in_proportion_to_its_weight(weights):
     urn, count = Urn.of(np.array(weights, float)), len(weights)
@@ -172,4 +180,4 @@ def test_a_lone_boosted_member_answers_for_itself_and_says_why():
     sample = Sample.of(table_of(x=np.arange(10), y=["a"] * 5 + ["b"] * 5))
     model = fit(AdaBoost(), sample)
     assert set(model.predict(sample).shares.flat) == {0, 1}
-    assert "made no mistake" in model.describe().text
+    assert "made no mistake" in model.describe().find(Members).caption

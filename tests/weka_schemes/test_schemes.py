@@ -101,10 +101,11 @@ def test_any_options_give_a_recipe_or_a_plain_message(text, words):
 @pytest.mark.parametrize(
     ("text", "correct"),
     [
-        ("IBk", 143),
+        ("Bagging -W JRip", 143),
         ("AdaBoostM1 -W weka.classifiers.trees.J48", 140),
         ("Vote -B J48 -B NaiveBayes -B IBk", 143),
         ("BayesNet -D -Q TAN -- -S BAYES -E SimpleEstimator -- -A 0.5", 141),
+        ("NaiveBayesMultinomial", 143),
         ("AttributeSelectedClassifier", 144),
     ],
 )

@@ -1,5 +1,6 @@
 """The block that lists an ensemble's members, so that each can be looked at."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -53,7 +54,7 @@ class Members(Block):
 
     def as_text(self, most_lines: int | None = None) -> str:
         """The table, and then as many of the members as are short enough to read."""
-        parts = [self.caption, self.table.as_text()]
+        parts = [textwrap.fill(self.caption, 88), self.table.as_text()]
         room = _MOST_CHARACTERS
         for member in range(len(self.descriptions)):
             text = self.text_of(member, most_lines)
