@@ -124,13 +124,13 @@ def _bayes_net(scheme: Scheme, notes: Notes) -> Values:
     estimator.require("SimpleEstimator")
     values = {"kind": "bayes-net", "smoothing": estimator.number("-A", 0.5)}
     estimator.finish()
-    search = scheme.nested("-Q", "K2")
+    search = scheme.nested("-Q", "K2 -P 1")
     if "global." in search.full_name or not (search.is_named("K2") or search.is_named("TAN")):
         raise scheme.lacking(f"search {search.full_name}", "It has the local K2 and TAN.")
     search.only("-S", "BAYES")
     values["search"] = search.name.lower()
     if search.is_named("K2"):
-        values["max_parents"] = search.number("-P", 1)
+        values["max_parents"] = search.number("-P", 100_000)  # a K2 that is named has no limit
     search.finish()
     return values
 
