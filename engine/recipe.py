@@ -37,7 +37,7 @@ from fitbench.engine.metrics.measures import (
     TOTAL_COST,
     Measure,
     MeasureId,
-    has_rare_class,
+    measure_without_costs,
 )
 from fitbench.engine.metrics.pooling import why_areas_are_withheld
 
@@ -101,9 +101,9 @@ class Recipe(Settings):
         return self.costs is not None and self.costs.aware and self.costs.way == "weights"
 
     def with_learner(self, learner: Learner) -> "Recipe":
-        """With another learner. If that lacks the setting being tuned, its own first is tuned."""
+        """With another learner. If that lacks a setting being tuned, its own first is tuned."""
         choosing = self.choosing
-        if choosing.tuned and choosing.tuned not in [axis.key for axis in axes_of(learner)]:
+        if choosing.paths and not {axis.key for axis in axes_of(learner)} >= set(choosing.paths):
             choosing = choosing.changed(tuned=None)
         return self.changed(learner=learner, choosing=choosing)
 
@@ -115,30 +115,34 @@ class Recipe(Settings):
             choosing=Search(),
             sampler=None,
             hba=None,
+            threshold=None,
             costs=self.costs and self.costs.changed(aware=True, way="probabilities"),
             test=CrossValidation() if isinstance(self.test, OnTraining) else self.test,
         )
 
     def learner_lines(self) -> Iterator[tuple[str, str]]:
         """The learner's settings for a report, less those that tuning overrules."""
-        axis = self.choosing.axis(self.learner)
-        if axis is None:
-            yield from self.learner.lines()
-            return
-        first, last = (self.learner.at(axis.key, axis.values[end]).lines() for end in (0, -1))
+        axes = self.choosing.axes(self.learner)
+        ends = ({axis.key: axis.values[end] for axis in axes} for end in (0, -1))
+        first, last = (self.learner.with_paths(values).lines() for values in ends)
         for (label, value), (_, other) in zip(first, last, strict=False):
             yield label, value if value == other else "tuned"
 
     def leading_measure(self, table: Table) -> Measure:
         """The measure that leads on this prepared table: the chosen one, or the automatic one."""
-        if self.measure:
-            return MEASURES_BY_ID[self.measure]
-        if self.costs:
-            return TOTAL_COST
-        is_skewed = has_rare_class(Sample.of(table).class_weights)
-        if is_skewed and not why_areas_are_withheld(self.test, table):
-            return ROC_AREA
-        return ACCURACY
+        if self._settled_measure:
+            return MEASURES_BY_ID[self._settled_measure]
+        measure = measure_without_costs(Sample.of(table).class_weights)
+        if measure is ROC_AREA and why_areas_are_withheld(self.test, table):
+            return ACCURACY
+        return measure
+
+    @property
+    def _settled_measure(self) -> MeasureId | None:
+        """The leading measure, if it does not depend on the data."""
+        if self.measure is None and self.costs:
+            return TOTAL_COST.id
+        return self.measure
 
     def cost_matrix(self, table: Table, positive: int | None = None) -> Floats:
         """True classes × actions, the last action being “no answer”."""
@@ -159,7 +163,7 @@ class Recipe(Settings):
 
         From the outside in: HBA, costs or a threshold; selection, tuning, filters, the sampler.
         """
-        learner = self.choosing.around(self.learner, self._pipeline)
+        learner = self.choosing.around(self.learner, self._pipeline, self._settled_measure)
         if self.threshold:
             if self.hba or self.cost_aware:
                 raise InputError(

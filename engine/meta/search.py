@@ -1,6 +1,10 @@
 """The part of a recipe that searches, inside each training fold, for settings and attributes."""
 
 from collections.abc import Callable
+from itertools import combinations
+from fitbench.engine.core.errors import InputError
+from fitbench.engine.meta.wrapper import Wrapper
+from fitbench.engine.metrics.measures import MeasureId
 from typing import Literal
 
 from fitbench.engine.core.settings import Settings, setting
@@ -29,7 +33,7 @@ class Search(Settings):
         choices={"holdout": "Nested holdout", "cross-validation": "Nested CV"},
         when={"tune": ("holdout", "cross-validation")},
     )
-    tuned: str | None = None  # the path of the learner's setting; else its first axis
+    tuned: str | None = None  # paths of the learner's settings, with commas; else its first axis
     select: Literal["off", "forward", "backward", "cfs"] = setting(
         "off",
         "Attribute selection",
@@ -56,18 +60,40 @@ class Search(Settings):
             parts.append(_SELECTION_NAMES[self.select])
         return ", ".join(parts)
 
-    def axis(self, learner: Learner) -> Axis | None:
-        """The setting that is tuned, if any is."""
-        return None if self.tune == "off" else axis_of(learner, self.tuned)
+    @property
+    def paths(self) -> list[str]:
+        """Of the settings that are named for tuning."""
+        named = (path.strip() for path in (self.tuned or "").split(","))
+        return list(dict.fromkeys(filter(None, named)))
 
-    def around(self, learner: Learner, pipeline: Callable[[Learner], Learner]) -> Learner:
-        """The learner with these searches. `pipeline` adds what each candidate is tried with."""
+    def axes(self, learner: Learner) -> tuple[Axis, ...]:
+        """The settings that are tuned, if any are."""
+        if self.tune == "off":
+            return ()
+        found = [axis_of(learner, path) for path in self.paths] or [axis_of(learner, None)]
+        axes = tuple(filter(None, found))
+        for first, second in combinations(axes, 2):
+            if not can_be_tuned_together(learner, first, second):
+                raise InputError(
+                    f"“{first.title}” and “{second.title}” cannot be tuned together, since one "
+                    "rules the other out. Tune one of them."
+                )
+        return axes
+
+    def around(
+        self, learner: Learner, pipeline: Callable[[Learner], Learner], measure: MeasureId | None
+    ) -> Learner:
+        """The learner with these searches. `pipeline` wraps it in what it is always tried with."""
         plain = searched = pipeline(learner)
-        axis = self.axis(learner)
-        if axis:
-            candidates = tuple(pipeline(learner.at(axis.key, value)) for value in axis.values)
+        axes = self.axes(learner)
+        if axes:
+            prefix, inner = "", plain
+            while isinstance(inner, Wrapper):
+                prefix, inner = f"{prefix}base.", inner.base
             is_holdout = self.tune == "holdout"
-            searched = Tuned(base=plain, axis=axis, candidates=candidates, is_holdout=is_holdout)
+            searched = Tuned(
+                base=plain, axes=axes, prefix=prefix, is_holdout=is_holdout, measure=measure
+            )
         if self.select == "forward":
             return ForwardSelected(base=searched, judge=plain, shortlist=self.shortlist)
         if self.select == "backward":
@@ -75,3 +101,13 @@ class Search(Settings):
         if self.select == "cfs":
             return CorrelationSelected(base=searched)
         return searched
+
+
+def can_be_tuned_together(learner: Learner, first: Axis, second: Axis) -> bool:
+    """Whether each of two settings still has an effect while the other is varied."""
+    try:
+        for end in 0, -1:
+            learner.with_paths({first.key: first.values[end], second.key: second.values[end]})
+    except InputError:
+        return False
+    return True

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
+import math
 
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import Split, inner_splits
 from fitbench.engine.learners.base import Context, Learner
+from fitbench.engine.metrics.measures import TOTAL_COST, Measure
+from fitbench.engine.metrics.predictions import Predictions
+from fitbench.engine.metrics.scores import Scores
 
 INNER_FOLDS = 5
 HOLDOUT_PARTS = 3  # one of them validates
@@ -17,7 +20,7 @@ _PLACES = 9  # so that the order of a sum never breaks a tie
 class Loss(NamedTuple):
     """Ordered by cost. Decisions often tie, as when a class is rare; then probabilities decide."""
 
-    cost: float  # of 100 rows: the error in percent, unless costs are set
+    cost: float  # `Measure.loss`; by default the cost of 100 rows, or else the error in percent
     squared_error: float
 
 
@@ -28,16 +31,25 @@ def validation_splits(sample: Sample, is_holdout: bool, seed: int) -> list[Split
     return inner_splits(sample, INNER_FOLDS, seed)
 
 
-def losses(learners: Sequence[Learner], splits: Sequence[Split], context: Context) -> list[Loss]:
-    """Each learner's loss on the held-out rows of all the splits."""
-    sums, weight = np.zeros((len(learners), 2)), 0.0
+def losses(
+    learners: Sequence[Learner],
+    splits: Sequence[Split],
+    context: Context,
+    measure: Measure = TOTAL_COST,
+) -> list[Loss]:
+    """Each learner's loss on the held-out rows of all the splits together."""
+    parts: list[list[Predictions]] = [[] for _ in learners]
     for split in splits:
         # A new Sample, for all the learners: a tree is grown once, and freed after this split.
-        training, scored = Sample(split.training.table, split.training.rows), split.held_out
-        truth = scored.classes[:, None] == np.arange(len(scored.labels))
-        weight += scored.weights.sum()
-        for line, learner in zip(sums, learners, strict=True):
-            answer = learner.fit(training, context.inner()).predict(scored)
-            line[0] += 100 * scored.weights @ context.costs[scored.classes, answer.decisions]
-            line[1] += scored.weights @ ((answer.shares - truth) ** 2).sum(axis=1)
-    return [Loss(*line) for line in (sums / weight).round(_PLACES).tolist()]
+        training = Sample(split.training.table, split.training.rows)
+        for own, learner in zip(parts, learners, strict=True):
+            model = learner.fit(training, context.inner())
+            own.append(Predictions.of(model.predict, split.held_out, training))
+    return [_loss(Scores(Predictions.pooled(own)), context, measure) for own in parts]
+
+
+def _loss(scores: Scores, context: Context, measure: Measure) -> Loss:
+    cost = float(measure.loss(measure.of(scores, context.positive, context.costs)))
+    if math.isnan(cost):  # such as the ROC area of a class that no held-out row has
+        cost = math.inf
+    return Loss(round(cost, _PLACES), round(float(scores.brier), _PLACES))

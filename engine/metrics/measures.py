@@ -28,6 +28,11 @@ class Measure:
     places: int = 3  # decimals shown
     of_positive: bool = True  # whether it depends on which class is the positive one
     lower_is_better: bool = False
+    perfect: float = 1  # the highest score, where higher is better
+
+    def loss(self, score: float) -> float:
+        """The score turned so that lower is better. Given a loss, it gives the score back."""
+        return score if self.lower_is_better else self.perfect - score
 
 
 def g_mean(scores: Scores, positive: int) -> float:
@@ -57,6 +62,7 @@ ACCURACY = Measure(
     lambda scores, *_: 100 * scores.accuracy,
     places=2,
     of_positive=False,
+    perfect=100,
 )
 ROC_AREA = Measure("roc_area", "ROC area", _roc_area)
 PRC_AREA = Measure("prc_area", "PRC area", _prc_area)
@@ -88,10 +94,11 @@ MEASURES = (ACCURACY, ROC_AREA, PRC_AREA, F_MEASURE, G_MEAN, TOTAL_COST, LOG_LOS
 MEASURES_BY_ID: dict[str, Measure] = {measure.id: measure for measure in MEASURES}
 
 
-def has_rare_class(class_weights: Floats) -> bool:
-    """Whether there are two classes, one of them rare, so that accuracy says little.
+def measure_without_costs(class_weights: Floats) -> Measure:
+    """ROC area if one of two classes is rare, since accuracy then says little; else accuracy.
 
     Among more classes, one small class's ROC area would say nothing of all the others.
     """
     present = class_weights[class_weights > 0]
-    return len(present) == 2 and bool(present.min() < RARE * present.max())
+    is_skewed = len(present) == 2 and present.min() < RARE * present.max()
+    return ROC_AREA if is_skewed else ACCURACY

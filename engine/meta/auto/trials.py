@@ -17,7 +17,7 @@ from fitbench.engine.meta.auto.blending import Temperature
 from fitbench.engine.meta.auto.model import FittedMember
 from fitbench.engine.meta.auto.portfolio import Member, Size
 from fitbench.engine.meta.auto.rescaling import Rescaling
-from fitbench.engine.metrics.measures import ACCURACY, ROC_AREA, has_rare_class
+from fitbench.engine.metrics.measures import measure_without_costs
 from fitbench.engine.metrics.predictions import Prediction, Predictions
 from fitbench.engine.metrics.scores import Scores
 
@@ -59,7 +59,7 @@ class Trials:
         self.classes = training.classes[positions]
         counts = np.concatenate([was_seen(split) for split in splits])
         self.weights = training.weights[positions] * counts
-        self.measure = ROC_AREA if has_rare_class(rows.class_weights) else ACCURACY
+        self.measure = measure_without_costs(rows.class_weights)
 
     def of_member(self, member: Member) -> Trial:
         """Fit a member on each fold, and find its temperature."""
