@@ -149,7 +149,9 @@ def test_costs_take_one_fit_and_survive_a_project(tmp_path):
     result = run(signal(rare=0.15), recipe)
     assert recipe.fits(result.table) == 1
     tested = result.predictions
-    assert ((tested.shares[:, result.positive] > 1 / 11) == (tested.decisions == result.positive)).all()
+    assert (
+        (tested.shares[:, result.positive] > 1 / 11) == (tested.decisions == result.positive)
+    ).all()
     save_project(Project(result.source, result.table, recipe, (result,)), tmp_path / "p.fitbench")
     (again,) = open_project(tmp_path / "p.fitbench").runs
     rows = Sample.of(result.table)

@@ -6,11 +6,11 @@ from results import random_result, result_of
 from sklearn import metrics
 from tables import table_of
 
-from fitbench.engine.recipe import Recipe
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.learners.model import Terms
 from fitbench.engine.meta.tuning import Tuning
+from fitbench.engine.recipe import Recipe
 
 
 def table_with(*counts):

@@ -2,11 +2,9 @@
 
 from collections.abc import Callable
 from itertools import combinations
-from fitbench.engine.core.errors import InputError
-from fitbench.engine.meta.wrapper import Wrapper
-from fitbench.engine.metrics.measures import MeasureId
 from typing import Literal
 
+from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.settings import Settings, setting
 from fitbench.engine.learners.base import Learner
 from fitbench.engine.learners.search_space import Axis, axis_of
@@ -14,6 +12,8 @@ from fitbench.engine.meta.cfs import CorrelationSelected
 from fitbench.engine.meta.stepwise import BackwardSelected, ForwardSelected
 from fitbench.engine.meta.tuning import Tuned
 from fitbench.engine.meta.validation import INNER_FOLDS
+from fitbench.engine.meta.wrapper import Wrapper
+from fitbench.engine.metrics.measures import MeasureId
 
 _SELECTION_NAMES = {
     "forward": "forward selection",

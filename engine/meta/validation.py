@@ -1,9 +1,8 @@
 """Scoring candidate learners on rows set aside from the training rows."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
-
-import math
 
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import Split, inner_splits
