@@ -77,3 +77,8 @@ def test_numbers_print_as_in_java():
 def test_a_negative_zero_seeds_ripper_as_java_spells_it():
     sample = Sample.of(table_of(x=[-0.0], y=["a"]))
     assert main_generator(sample, 1).state == JavaRandom(1388184 + 1).state  # the hash of “-0,a”
+
+
+def test_ripper_without_optimisation_hands_on_its_rows_as_weka_does():
+    recipe = Recipe(learner={"kind": "ripper", "optimisations": 0})
+    assert run(read_table(dataset("glass")), recipe).scores.correct == 137

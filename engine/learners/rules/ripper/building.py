@@ -29,12 +29,16 @@ class ClassRules:
     lengths: Lengths
     prunes: bool
 
-    def first_rules(self) -> list[Candidate]:
-        """The list before it is optimised. As in Weka, its first deal fixes the rows' order."""
+    def learn(self, optimisations: int) -> tuple[list[Candidate], Ints]:
+        """The rules, and the rows that they leave in play, in the order that Weka leaves them."""
         dealt = self._deal(self.in_play)
-        return self._added([], [], dealt.rows, dealt)
+        rules = self._added([], [], dealt.rows, dealt)
+        for _ in range(optimisations):
+            rules = self._optimised(rules)
+        rows = dealt.rows if rules and not optimisations else self.in_play
+        return rules, rows[first_covering(rules, rows) == len(rules)]
 
-    def optimised(self, rules: list[Candidate]) -> list[Candidate]:
+    def _optimised(self, rules: list[Candidate]) -> list[Candidate]:
         """With each rule kept, revised or replaced, more rules added, and useless ones deleted."""
         kept, covers = list[Candidate](), list[Cover]()
         left = self.in_play  # what the kept rules leave, in training order

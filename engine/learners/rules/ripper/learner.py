@@ -82,10 +82,7 @@ class Ripper(Learner):
                 continue
             expected = float(class_weights[label] / class_weights[data.class_order[turn:]].sum())
             builder = ClassRules(data, in_play, Lengths(negatives, positives, expected), self.prune)
-            rules = builder.first_rules()
-            for _ in range(self.optimisations if self.prune else 0):
-                rules = builder.optimised(rules)
-            in_play = in_play[first_covering(rules, in_play) == len(rules)]
+            rules, in_play = builder.learn(self.optimisations if self.prune else 0)
             found += rules
             targets += [label] * len(rules)
         return found, [*targets, data.class_order[-1]]
