@@ -42,7 +42,12 @@ class Projects(QObject):
         self._data_file: Path | None = None
         self._seen: set[Hashable] = set()  # the data sets that have been open
         self.backups = Backups(self, state.tasks, self._unsaved_project)
-        for signal in (state.runs_changed, state.recipe_changed, state.studied):
+        for signal in (
+            state.runs_changed,
+            state.recipe_changed,
+            state.studied,
+            state.experiments_changed,
+        ):
             signal.connect(self._note_edit)
         state.data_changed.connect(self._follow_data)
 
@@ -56,7 +61,9 @@ class Projects(QObject):
         """Whether there are runs or choices that no file holds. Data only looked at is no work."""
         state = self._state
         if self._file is None:
-            return bool(state.runs) or state.recipe.preparation != Preparation()
+            return (
+                bool(state.runs or state.experiments) or state.recipe.preparation != Preparation()
+            )
         is_whole = len(self._runs_on(self._file.data_sets)) == len(state.runs)
         return self._edits != self._saved_edits or not is_whole
 
@@ -139,7 +146,9 @@ class Projects(QObject):
 
     def _load(self, file: ProjectFile, then: Callable[["Project"], None]) -> None:
         def show(project: "Project") -> None:
-            self._state.restore(project.source, project.table, project.recipe, project.runs)
+            self._state.restore(
+                project.source, project.table, project.recipe, project.runs, project.experiments
+            )
             then(project)
             if project.notes:
                 self._state.noted.emit(" ".join(project.notes))
@@ -226,7 +235,9 @@ class Projects(QObject):
 
         state = self._state
         assert state.source is not None and state.table is not None
-        return Project(state.source, state.table, state.recipe, tuple(runs))
+        return Project(
+            state.source, state.table, state.recipe, tuple(runs), tuple(state.experiments)
+        )
 
     def _unsaved_project(self) -> "Project | None":
         return self._project(self._state.runs) if self.has_unsaved_work else None

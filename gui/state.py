@@ -24,6 +24,7 @@ from fitbench.gui.warming import load_all_learners
 
 if TYPE_CHECKING:
     from fitbench.engine.studies.base import Study
+    from fitbench.engine.studies.experiment.design import Experiment
     from fitbench.engine.workers.processes import Processes
 
 MAX_WORKERS = 8  # each holds a copy of the libraries
@@ -39,6 +40,7 @@ class State(QObject):
     rows_changed = Signal()
     cluster_changed = Signal()
     studied = Signal()  # a run has gained a graph or a table
+    experiments_changed = Signal()  # there is a new one, or one has gained a cell
     page_wanted = Signal(str)  # the title of a tab, or of a view within one
     part_wanted = Signal(str)  # of the recipe's form
     import_options_wanted = Signal()
@@ -51,6 +53,7 @@ class State(QObject):
         self.table: Table | None = None  # as the recipe prepares it
         self.recipe = Recipe()
         self.runs: list[Result] = []
+        self.experiments: list[Experiment] = []
         self.selected: Result | None = None
         self.rows: RowSet | None = None  # of the selected run, picked in one of its views
         self.tasks = Tasks(self)
@@ -86,6 +89,11 @@ class State(QObject):
         """The open data. There must be some."""
         assert self.source is not None and self.table is not None
         return Data(self.source, self.recipe.preparation, self.table)
+
+    @property
+    def open_tables(self) -> list[Table]:
+        """The open data as read, and that of every run."""
+        return [self.data.source, *(result.source for result in self.runs)]
 
     def has_data_of(self, result: Result) -> bool:
         """Whether the open data is what this run was made from."""
@@ -188,12 +196,15 @@ class State(QObject):
         failed: OnFailure | None = None,
         then: Callable[[Result], None] | None = None,
         like: Result | None = None,
+        source: Table | None = None,
     ) -> None:
         """Queue a run. It keeps the data and recipe of this moment, whatever changes later.
 
-        With `like`, it has that run's data and test file.
+        With `like`, it has that run's data and test file; with `source`, that table.
         """
-        source, tested = (like.source, like.tested) if like else (self.source, None)
+        tested = like.tested if like else None
+        if source is None:
+            source = like.source if like else self.source
         workers, chosen = self.fold_workers, recipe or self.recipe
         assert source is not None
 
@@ -243,13 +254,22 @@ class State(QObject):
         """Queue what a view needs from the local workers. An owner's last request counts."""
         self.tasks.queue(partial(run_jobs, jobs, activity, self.workers), done, owner=owner)
 
-    def restore(self, source: Table, table: Table, recipe: Recipe, runs: Sequence[Result]) -> None:
+    def restore(
+        self,
+        source: Table,
+        table: Table,
+        recipe: Recipe,
+        runs: Sequence[Result],
+        experiments: Sequence["Experiment"] = (),
+    ) -> None:
         """Replace everything, as a project has it."""
         self.tasks.cancel()
         self.runs, self.rows = list(runs), None
+        self.experiments = list(experiments)
         self.selected = runs[-1] if runs else None
         self.source, self.recipe = None, recipe
         self.set_data(Data(source, recipe.preparation, table))
+        self.experiments_changed.emit()
         self.runs_changed.emit()
         self.selection_changed.emit()
 
@@ -260,6 +280,7 @@ class State(QObject):
         self.source = self.table = None
         self.recipe = Recipe()
         self.runs, self.selected, self.rows = [], None, None
+        self.experiments = []
         self.data_changed.emit()  # first, as it takes the views out of sight
         self.recipe_changed.emit()
         self.runs_changed.emit()

@@ -11,6 +11,7 @@ COMMANDS = (  # each is a module in commands/
     "predict",
     "export",
     "study",
+    "experiment",
 )
 
 

@@ -1,7 +1,7 @@
 """What can be typed, and the settings that it stands for."""
 
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
 from functools import cache
 from pathlib import Path
 from typing import Any, get_args
@@ -63,12 +63,18 @@ def add_reading_options(command: ArgumentParser) -> None:
     add("--type", action="append", metavar="NAME=TYPE", help="numeric, nominal, date or text")
 
 
-def add_run_options(command: ArgumentParser) -> None:
-    """Add the options for the learner, how it is tested, and where it runs."""
+def add_run_options(command: ArgumentParser, each_recipe: type[Action] | None = None) -> None:
+    """Add the options for the learner, how it is tested, and where it runs.
+
+    `each_recipe` takes the options that name a recipe, for a command that has several.
+    """
+    naming = each_recipe or "store"
     add = command.add_argument_group("the learner").add_argument
-    add("--learner", choices=LEARNERS, help="default: tree")
-    add("--weka", metavar="SCHEME", help='a scheme as Weka copies it, such as "J48 -C 0.1 -M 5"')
-    add("--set", action="append", metavar="KEY=VALUE", help="a learner's setting (repeatable)")
+    add("--learner", action=naming, choices=LEARNERS, help="default: tree")
+    help = 'a scheme as Weka copies it, such as "J48 -C 0.1 -M 5"'
+    add("--weka", action=naming, metavar="SCHEME", help=help)
+    help = "a learner's setting (repeatable)"
+    add("--set", action=each_recipe or "append", metavar="KEY=VALUE", help=help)
     add(
         "--positive",
         metavar="LABEL",
@@ -84,6 +90,7 @@ def add_run_options(command: ArgumentParser) -> None:
     add("--select", choices=ways, help="choose the attributes inside each training fold")
     add(
         "--recipe",
+        action=naming,
         metavar="FILE",
         help="settings as a JSON file or text; other options overrule them",
     )

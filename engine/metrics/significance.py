@@ -9,7 +9,7 @@ from fitbench.engine.core.arrays import Floats
 LEVEL = 0.05
 
 
-def corrected_t_test(differences: Floats, folds: int) -> tuple[float, float]:
+def corrected_t_test(differences: Floats, folds: float) -> tuple[float, float]:
     """Nadeau and Bengio's t and two-sided p, which allow for training sets that overlap."""
     from scipy.special import stdtr
 

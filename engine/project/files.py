@@ -13,6 +13,7 @@ from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.text import text_report
 from fitbench.engine.result import Result
 from fitbench.engine.studies import catalogue  # noqa: F401 (it registers the studies' types)
+from fitbench.engine.studies.experiment.design import Experiment
 
 PROJECT = Format("fitbench", "project", "project.json", migrations=(migrate_version_1,))
 
@@ -25,7 +26,8 @@ class Project:
     table: Table  # as prepared
     recipe: Recipe
     runs: tuple[Result, ...]
-    unreadable: tuple[object, ...] = ()  # runs that could not be opened; saving keeps them
+    experiments: tuple[Experiment, ...] = ()
+    unreadable: tuple[object, ...] = ()  # runs and experiments that were skipped; saving keeps them
     notes: tuple[str, ...] = ()  # from opening
 
 
@@ -33,7 +35,7 @@ def save_project(
     project: Project, path: Path | str, progress: Progress = silent, private: bool = False
 ) -> None:
     """Write the project. A `private` file can be read by its owner alone."""
-    runs = (*project.unreadable, *project.runs)
+    runs = (*project.unreadable, *project.runs, *project.experiments)
     parts = {"source": project.source, "table": project.table, "recipe": project.recipe}
     write_archive(PROJECT, parts | {"runs": runs}, path, progress, private)
 
@@ -46,9 +48,12 @@ def open_project(path: Path | str, progress: Progress = silent) -> Project:
         )
         if not (isinstance(source, Table) and isinstance(table, Table)) or len(table) > len(source):
             raise ValueError("the project has no data")
-        runs, unreadable, notes = [], [], []
+        runs, experiments, unreadable, notes = [], [], [], []
         for number, entry in enumerate(index["runs"], 1):
             run = unpacker.unpack(entry)
+            if isinstance(run, Experiment):
+                experiments.append(run)
+                continue
             if _can_be_reported(run):
                 runs.append(run)
                 continue
@@ -62,7 +67,9 @@ def open_project(path: Path | str, progress: Progress = silent) -> Project:
             notes.append("The settings that were being edited cannot be read, so they are reset.")
         if not isinstance(recipe, Recipe):
             raise ValueError("the project has no recipe")
-        return Project(source, table, recipe, tuple(runs), tuple(unreadable), tuple(notes))
+        return Project(
+            source, table, recipe, tuple(runs), tuple(experiments), tuple(unreadable), tuple(notes)
+        )
 
 
 def _can_be_reported(run: object) -> bool:

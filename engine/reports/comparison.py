@@ -20,6 +20,9 @@ def comparison_grid(comparison: Comparison) -> Grid:
     """A row for each run and the baseline, with the tests if any can be made."""
     places = comparison.measure.places
 
+    def p_values(entry: Entry) -> list[float]:
+        return [entry.p, entry.adjusted_p] if comparison.is_corrected else [entry.p]
+
     def line(entry: Entry) -> list[str]:
         difference = ("+" if entry.difference > 0 else "") + fixed(entry.difference, places)
         figures = [entry.title, fixed(entry.mean, places)]
@@ -27,12 +30,13 @@ def comparison_grid(comparison: Comparison) -> Grid:
             return [*figures, "" if entry.is_reference else difference]
         figures.append(fixed(entry.spread, places))
         if entry.is_reference:
-            return [*figures, "", "", "", "", "Selected run"]
+            return [*figures, "", "", *("" for _ in p_values(entry)), "Selected run"]
         t = _t_value(entry.t)
         verdict = VERDICTS[comparison.standing(entry)]
-        return [*figures, difference, t, _p_value(entry.p), _p_value(entry.adjusted_p), verdict]
+        return [*figures, difference, t, *map(p_value_text, p_values(entry)), verdict]
 
-    tests = ["Std. dev.", "Difference", "t", "p", "p (Holm)", "Verdict"]
+    p_titles = ["p", "p (Holm)"] if comparison.is_corrected else ["p"]
+    tests = ["Std. dev.", "Difference", "t", *p_titles, "Verdict"]
     header = ["Run", measure_title(comparison), *(["Difference"] if comparison.obstacle else tests)]
     return Grid("Comparison", header, [line(entry) for entry in comparison.entries])
 
@@ -43,8 +47,16 @@ def _t_value(t: float) -> str:
     return "∞" if t > 0 else "−∞"
 
 
-def _p_value(p: float) -> str:
-    return "< 0.001" if p < 0.001 else fixed(p)
+def p_value_text(p: float, with_sign: bool = False) -> str:
+    """To three decimals. `with_sign` makes it follow the letter p in a sentence."""
+    if p < 0.001:
+        return "< 0.001"
+    return f"= {fixed(p)}" if with_sign else fixed(p)
+
+
+def correction_text(is_corrected: bool) -> str:
+    """The correction for many comparisons, as a phrase."""
+    return "with Holm's correction" if is_corrected else "with no correction for many comparisons"
 
 
 def verdict(comparison: Comparison) -> str:

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from fitbench.engine.core.blocks import Block
+from fitbench.engine.core.blocks import Block, Text
 from fitbench.engine.core.chart import Chart
+from fitbench.engine.core.diagram import Diagram
 from fitbench.engine.core.grid import Grid, grids_as_csv
 from fitbench.engine.reports import tables
+from fitbench.engine.reports.latex import blocks_as_latex
 from fitbench.engine.reports.page import blocks_as_page, comparison_of, html_report
 from fitbench.engine.reports.text import blocks_as_text, text_report
 from fitbench.engine.result import Result
@@ -35,7 +37,9 @@ def _as_grids(blocks: Sequence[Block]) -> list[Grid]:
 
 
 def _blocks_as_csv(blocks: Sequence[Block]) -> str:
-    return grids_as_csv(_as_grids(blocks))
+    grids = _as_grids(blocks)
+    prose = [block for block in blocks if isinstance(block, Text | Diagram)]
+    return grids_as_csv([*grids, *(Grid(each.title, [each.as_text()], []) for each in prose)])
 
 
 def blocks_record(blocks: Sequence[Block]) -> dict[str, object]:
@@ -55,5 +59,6 @@ BLOCK_FORMATS: dict[str, Callable[[Sequence[Block]], str]] = {
     "text": blocks_as_text,
     "csv": _blocks_as_csv,
     "html": blocks_as_page,
+    "latex": blocks_as_latex,
 }
 """How a study's blocks are written on their own."""

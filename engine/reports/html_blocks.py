@@ -6,6 +6,7 @@ from html import escape
 
 from fitbench.engine.core.blocks import Block, Text
 from fitbench.engine.core.chart import Chart
+from fitbench.engine.core.diagram import Diagram
 from fitbench.engine.core.grid import Grid
 from fitbench.engine.learners.bayes.graph import BayesGraph
 from fitbench.engine.learners.tree.structure import Tree
@@ -50,3 +51,8 @@ def _network(graph: BayesGraph) -> str:
 @as_html.register
 def _tree(tree: Tree) -> str:
     return f"<div>{svg.tree_picture(tree)}</div>{_preformatted(tree)}"
+
+
+@as_html.register
+def _diagram(diagram: Diagram) -> str:
+    return f"{svg.diagram_picture(diagram)}<p>{escape(diagram.caption)}</p>"

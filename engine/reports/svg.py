@@ -9,6 +9,7 @@ import numpy as np
 from fitbench.engine.core.arrays import Floats
 from fitbench.engine.core.chart import Chart, Series
 from fitbench.engine.core.colours import TONES, class_hex
+from fitbench.engine.core.diagram import Diagram
 from fitbench.engine.learners.bayes.graph import BayesGraph
 from fitbench.engine.learners.bayes.layout import laid_out
 from fitbench.engine.learners.listing import shortened
@@ -110,6 +111,19 @@ def _marks(series: Series, x: Floats, top: Callable[[Floats], Floats], colour: s
 
 def _points(x: Floats, y: Floats) -> str:
     return " ".join(map("{:.1f},{:.1f}".format, x, y))
+
+
+def diagram_picture(diagram: Diagram) -> str:
+    """The diagram's lines and words."""
+    parts = []
+    for stroke in diagram.strokes:
+        points = _points(*np.transpose(stroke.points))
+        style = f"stroke: {TONES['text']}; stroke-width: {stroke.width:g}"
+        parts.append(f'<polyline points="{points}" style="{style}"/>')
+    parts += [
+        _text(word.x, word.y + 4, word.text, f'class="{word.anchor}"') for word in diagram.words
+    ]
+    return _svg(0, diagram.width, diagram.height, diagram.title, parts)
 
 
 def tree_picture(tree: Tree) -> str:

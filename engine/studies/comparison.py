@@ -1,10 +1,9 @@
 """Runs on the same folds, side by side, and each tested against one of them."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import cast
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from fitbench.engine.data.evaluation_methods import (
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import positions_by_fold, units
 from fitbench.engine.data.table import NO_CLASS, Table
+from fitbench.engine.learners.majority import Majority
 from fitbench.engine.meta.catalogue import LEARNERS
 from fitbench.engine.metrics.measures import PRC_AREA, ROC_AREA, TOTAL_COST, Measure
 from fitbench.engine.metrics.predictions import UNCLASSIFIED, Predictions
@@ -78,6 +78,7 @@ class Entry:
     title: str
     values: Floats  # one per fold in which the measure is defined, or one for all rows
     is_reference: bool = False
+    is_constant: bool = False  # it gives every row one answer, as the majority baseline does
     difference: float = math.nan  # from the reference
     t: float = math.nan
     p: float = math.nan
@@ -106,6 +107,7 @@ class Comparison:
     other_folds: list[str]  # the titles of runs that are left out
     other_data: list[str]
     withheld: str  # why no run has a figure for the measure, or ""
+    is_corrected: bool  # by Holm's method
 
     @property
     def reference(self) -> Entry:
@@ -114,36 +116,60 @@ class Comparison:
 
     def standing(self, entry: Entry) -> int:
         """1 if it is clearly better than the reference, −1 if clearly worse, else 0."""
-        if not entry.adjusted_p < LEVEL:
-            return 0
-        return 1 if (entry.difference < 0) == self.measure.lower_is_better else -1
+        return standing(entry, self.measure)
 
 
-def compare(runs: Mapping[Result, str], reference: Result, measure: Measure) -> Comparison:
+def standing(entry: Entry, measure: Measure) -> int:
+    """1 if a tested entry is clearly better than its reference, −1 if clearly worse, else 0."""
+    if not entry.adjusted_p < LEVEL:
+        return 0
+    return 1 if (entry.difference < 0) == measure.lower_is_better else -1
+
+
+def is_constant(recipe: Recipe) -> bool:
+    """Whether the recipe is a baseline, which gives every row the same answer."""
+    return isinstance(recipe.learner, Majority) and not recipe.hba
+
+
+def scores_by_fold(
+    reference: Result, predictions: Predictions, measures: Sequence[Measure], costs: Floats
+) -> Floats:
+    """Measures × the reference run's folds; or × all its rows at once, if it allows no test."""
+    tested, withheld = reference.predictions, reference.scores.areas_withheld
+    folds = [np.arange(len(tested))] if obstacle(reference) else positions_by_fold(tested.splits)
+    parts = [Scores(predictions.take(fold), withheld) for fold in folds]
+    return np.array(
+        [[each.of(part, reference.positive, costs) for part in parts] for each in measures]
+    )
+
+
+def compare(
+    runs: Mapping[Result, str], reference: Result, measure: Measure, is_corrected: bool = True
+) -> Comparison:
     """`runs` gives each run's title. All are scored by the reference's positive class and costs."""
     matching = [run for run in runs if same_folds(run, reference)]
     others = {run: same_data(run, reference) for run in runs if run not in matching}
     reason = obstacle(reference)
-    tested = reference.predictions
     withheld = reference.scores.areas_withheld if measure in (ROC_AREA, PRC_AREA) else ""
-    folds = [np.arange(len(tested))] if reason else positions_by_fold(tested.splits)
 
     def score(predictions: Predictions) -> Floats:
-        parts = (Scores(predictions.take(fold), withheld) for fold in folds)
-        return np.array([measure.of(part, reference.positive, reference.costs) for part in parts])
+        return scores_by_fold(reference, predictions, [measure], reference.costs)[0]
 
     baseline_title, baseline = _baseline(reference, measure)
     scores = np.array([*(score(run.predictions) for run in matching), score(baseline)])
     defined = ~np.isnan(scores).any(axis=0)
     titles = [*(runs[run] for run in matching), baseline_title]
     at = matching.index(reference)
-    entries = [Entry(title, scores[i, defined], i == at) for i, title in enumerate(titles)]
+    constant = [*(is_constant(run.recipe) for run in matching), True]
+    entries = [
+        Entry(each, scores[i, defined], i == at, constant[i]) for i, each in enumerate(titles)
+    ]
     entries = [replace(each, difference=each.mean - entries[at].mean) for each in entries]
-    skipped = 0 if reason else len(folds) - int(defined.sum())
+    skipped = 0 if reason else len(defined) - int(defined.sum())
     if not reason and defined.sum() < 2:
         reason = "this measure is defined in fewer than two folds"
     if not reason:
-        entries = _tested(entries, entries[at], _parts(reference))
+        entries = tested_against(entries, parts_of(reference), is_corrected)
     return Comparison(
         measure,
         reference.labels[reference.positive],
@@ -153,6 +179,7 @@ def compare(runs: Mapping[Result, str], reference: Result, measure: Measure) -> 
         [runs[run] for run, alike in others.items() if alike],
         [runs[run] for run, alike in others.items() if not alike],
         withheld,
+        is_corrected,
     )
 
 
@@ -168,7 +195,7 @@ def _baseline(reference: Result, measure: Measure) -> tuple[str, Predictions]:
     return title, replace(tested, shares=even, decisions=decisions)
 
 
-def _parts(result: Result) -> float:
+def parts_of(result: Result) -> float:
     """How many test sets the rows would fill: the number of folds, or about 3 for a 66% split."""
     test = result.recipe.test
     if isinstance(test, CrossValidation):
@@ -179,16 +206,25 @@ def _parts(result: Result) -> float:
     return max(labelled, tested + 1) / tested
 
 
-def _tested(entries: list[Entry], reference: Entry, folds: float) -> list[Entry]:
-    rivals = [entry for entry in entries if entry is not reference]
-    differences = [entry.values - reference.values for entry in rivals]
-    tests = [corrected_t_test(each, cast(int, folds)) for each in differences]  # need not be whole
-    adjusted = holm(np.array([p for _, p in tests]))
-    tested = (
-        replace(entry, t=t, p=p, adjusted_p=raised)
-        for entry, (t, p), raised in zip(rivals, tests, adjusted, strict=True)
-    )
-    return [entry if entry is reference else next(tested) for entry in entries]
+def tested_against(entries: list[Entry], parts: float, is_corrected: bool) -> list[Entry]:
+    """The entries, each tested against the one that is the reference.
+
+    Holm's correction covers the comparisons among real learners. One with a constant baseline
+    stands alone, so that its verdict never depends on which other runs there are.
+    """
+    reference = next(entry for entry in entries if entry.is_reference)
+    tested, family = list(entries), []
+    for place, entry in enumerate(entries):
+        if entry is reference:
+            continue
+        t, p = corrected_t_test(entry.values - reference.values, parts)
+        difference = entry.mean - reference.mean
+        tested[place] = replace(entry, difference=difference, t=t, p=p, adjusted_p=p)
+        if is_corrected and not entry.is_constant and not reference.is_constant:
+            family.append(place)
+    for place, raised in zip(family, holm(np.array([tested[at].p for at in family])), strict=True):
+        tested[place] = replace(tested[place], adjusted_p=raised)
+    return tested
 
 
 def rival_recipes(reference: Result) -> tuple[list[Recipe], list[str]]:

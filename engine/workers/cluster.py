@@ -8,7 +8,7 @@ from concurrent.futures import CancelledError
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from fitbench.engine.core.errors import InputError
+from fitbench.engine.core.errors import LostWorkersError
 from fitbench.engine.data.table import Table
 from fitbench.engine.workers.jobs import Job, Report, Workers, gather
 
@@ -29,7 +29,7 @@ class Cluster(Workers):
         try:
             import distributed
         except ImportError:
-            raise InputError(
+            raise LostWorkersError(
                 'A cluster needs Dask. Install Fitbench with its extra "cluster".'
             ) from None
         # It would print a traceback for the lost connection that is reported plainly below.
@@ -48,7 +48,7 @@ class Cluster(Workers):
             if isinstance(error, ValueError) and self._client is not None:
                 raise  # from a job, not from the address
             self.close()
-            raise InputError(
+            raise LostWorkersError(
                 f"The cluster at {self.address} does not answer, has no workers, or lost them. "
                 "Check the address, and that its scheduler and a worker are running."
             ) from error

@@ -11,7 +11,7 @@ VIEWS = {
     "Tree": "fitbench.gui.views.tree.explorer:TreeExplorer",
     "Regions": "fitbench.gui.views.regions:RegionsView",
     "Imbalance": "fitbench.gui.views.imbalance.view:ImbalanceView",
-    "Compare": "fitbench.gui.views.compare:CompareView",
+    "Compare": "fitbench.gui.views.comparing:ComparePages",
     "Predictions": "fitbench.gui.views.predictions:PredictionsView",
 }
 

@@ -1,16 +1,24 @@
 """Runs on the same folds, side by side, and tested against the selected one."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QCheckBox
 
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.metrics.measures import MEASURES
 from fitbench.engine.recipe import Recipe
-from fitbench.engine.reports.comparison import comparison_grid, measure_title, remarks, verdict
+from fitbench.engine.reports.comparison import (
+    comparison_grid,
+    correction_text,
+    measure_title,
+    remarks,
+    verdict,
+)
 from fitbench.engine.result import Result
 from fitbench.engine.studies.comparison import Comparison, compare, rival_recipes, same_data
 from fitbench.gui.state import State
@@ -21,6 +29,7 @@ from fitbench.gui.widgets.basic import (
     Choice,
     Notice,
     button,
+    check_box,
     column,
     label,
     row,
@@ -31,11 +40,19 @@ from fitbench.gui.widgets.figure import figure_tools
 from fitbench.gui.widgets.grid import GridView
 from fitbench.gui.widgets.plot import Plot
 
-_TONES = {1: "right", 0: "muted", -1: "wrong"}
+TONES = {1: "right", 0: "muted", -1: "wrong"}
 _MOST_DOTS = 200  # for each run
-_METHOD = (
-    "Corrected resampled t-test against the selected run, with Holm's correction, at the 5% level."
-)
+
+
+def holm_box(changed: Callable[[], object]) -> QCheckBox:
+    """The switch for the correction for many comparisons, which starts on."""
+    help = (
+        "The more comparisons, the likelier a false alarm; Holm's method allows for that. "
+        "A comparison with a constant baseline is never corrected."
+    )
+    box = check_box("Holm's correction", changed, help)
+    box.setChecked(True)
+    return box
 
 
 class CompareView(RunView):
@@ -47,6 +64,7 @@ class CompareView(RunView):
         self.measure.addItems([measure.title for measure in MEASURES])
         self.measure.setToolTip(tooltip("By the selected run's positive class and costs."))
         self.measure.activated.connect(self.invalidate)
+        self._holm = holm_box(self.invalidate)
         help = "Run each learner with the selected run's data, preparation, costs and folds"
         self._run_all = button("Run all learners", self._start_rivals, help, "primary")
         self._verdict, self._remarks = label(wrap=True), label("", "muted", wrap=True)
@@ -58,7 +76,7 @@ class CompareView(RunView):
         body = column(
             row((self._verdict, 1), self._run_all, gap=16), (self.table, 1), self._remarks
         )
-        tools = label("Measure", "muted"), self.measure, *self.table.tools()
+        tools = self._holm, label("Measure", "muted"), self.measure, *self.table.tools()
         cards = split(
             (Card("Comparison", body, *tools), 3),
             (Card("Scores by fold", self.plot, *figure_tools(self.plot)), 2),
@@ -71,7 +89,8 @@ class CompareView(RunView):
     def show_run(self, result: Result) -> None:
         runs = {run: self.state.title_of(run) for run in self.state.runs}
         measure = MEASURES[self.measure.currentIndex()]
-        self.state.tasks.compute(self, lambda: compare(runs, result, measure), self._show)
+        work = partial(compare, runs, result, measure, self._holm.isChecked())
+        self.state.tasks.compute(self, work, self._show)
 
     def _show(self, comparison: Comparison) -> None:
         def shade(line: int, column: int) -> QColor | None:
@@ -80,13 +99,15 @@ class CompareView(RunView):
                 return colour("window")
             standing = comparison.standing(entry)
             if standing and column == len(grid.header) - 1:
-                return blend(colour("surface"), colour(_TONES[standing]), 0.3)
+                return blend(colour("surface"), colour(TONES[standing]), 0.3)
             return None
 
         grid = comparison_grid(comparison)
         self.table.show_grid(grid, shade)
         self._verdict.setText(verdict(comparison))
-        method = [] if comparison.obstacle else [_METHOD]
+        correction = correction_text(comparison.is_corrected)
+        test = f"Corrected resampled t-test against the selected run at the 5% level, {correction}."
+        method = [] if comparison.obstacle else [test]
         self._remarks.setText(" ".join([*method, *remarks(comparison)]))
         self._draw(comparison)
 

@@ -1,0 +1,1 @@
+"""Experiments: every recipe on every data set, and what the scores show."""

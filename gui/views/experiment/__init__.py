@@ -1,0 +1,1 @@
+"""Evaluate → Compare → Experiment: many recipes on many data sets."""
