@@ -16,6 +16,7 @@ from fitbench.engine.meta.hba.settings import PRESETS, Hba
 from fitbench.engine.meta.sampling.catalogue import SAMPLERS
 from fitbench.engine.meta.search import Search
 from fitbench.engine.metrics.costs import Costs
+from fitbench.engine.metrics.measures import MEASURES_BY_ID
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.workers import Threads, Workers, core_count
 from fitbench.engine.workers.cluster import Cluster
@@ -88,6 +89,7 @@ def add_run_options(command: ArgumentParser, each_recipe: type[Action] | None = 
     add("--tune", action="store_true", help="choose the complexity inside each training fold")
     ways = [way for way in get_args(Search.model_fields["select"].annotation) if way != "off"]
     add("--select", choices=ways, help="choose the attributes inside each training fold")
+    add("--measure", choices=MEASURES_BY_ID, help="what leads; default: by the costs and classes")
     add(
         "--recipe",
         action=naming,
@@ -143,7 +145,7 @@ def recipe_from(options: Namespace) -> Recipe:
         in_use=recipe.preparation.in_use | in_use,
         **_given(options, "class_name", "group", "positive"),
     )
-    recipe = recipe.changed(preparation=preparation, **_given(options, "seed"))
+    recipe = recipe.changed(preparation=preparation, **_given(options, "seed", "measure"))
     if options.weka is not None:
         recipe = _with_weka_scheme(recipe, options)
     if options.learner and not isinstance(recipe.learner, LEARNERS[options.learner]):

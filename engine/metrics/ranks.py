@@ -22,7 +22,7 @@ class Ranking:
 
     @classmethod
     def of(cls, means: Floats, is_corrected: bool = True) -> "Ranking":
-        """`means` is data sets × methods, and higher is better. Holm's correction covers all pairs."""
+        """`means` is data sets × methods; higher is better. Holm's correction covers all pairs."""
         from scipy.stats import rankdata, wilcoxon
 
         means, count = means.round(_PLACES), means.shape[1]

@@ -125,8 +125,9 @@ def _rank_caption(analysis: Analysis, ranking: Ranking, names: list[str]) -> str
     alike = "; ".join(" = ".join(names[at] for at in run) for run in runs) or "none"
     return (
         f"Friedman's test on {counted(len(analysis.ranked_means), 'data set')}: p "
-        f"{p_value_text(ranking.friedman_p, with_sign=True)}. Joined are the recipes that Wilcoxon's "
-        f"signed-rank tests, {correction_text(analysis.is_corrected)}, cannot tell apart: {alike}."
+        f"{p_value_text(ranking.friedman_p, with_sign=True)}. Joined are the recipes that "
+        f"Wilcoxon's signed-rank tests, {correction_text(analysis.is_corrected)}, cannot tell "
+        f"apart: {alike}."
     )
 
 

@@ -137,7 +137,6 @@ class ExperimentDialog(Dialog):
         )
         assert isinstance(test, CrossValidation)
         folds = sets * recipes * test.folds * test.repeats
-        self._size.setText(
-            f"{counted(sets, 'data set')} × {counted(recipes, 'recipe')}: {counted(folds, 'fold')} in all"
-        )
+        cells = f"{counted(sets, 'data set')} × {counted(recipes, 'recipe')}"
+        self._size.setText(f"{cells}: {counted(folds, 'fold')} in all")
         self.allow("" if folds else "Tick at least one data set and one recipe")
