@@ -3,7 +3,7 @@
 uv run benchmarks/ensembles.py FOLDER [speed] [memory]
 
 FOLDER holds data/. Weka's part needs Java, and `uv pip install --no-deps python-weka-wrapper3`.
-Weka is warmed up on a small table and then runs each job once, so all takes under three minutes.
+Weka is warmed up on a small table, and then runs each job once.
 """
 
 import resource
@@ -46,11 +46,11 @@ def speed(folder: Path) -> None:
             for path in paths:
                 theirs, correct = weka(path, scheme, "-W", J48, budget=ONCE, processor_time=True)
                 # Each run has a new table, so that it pays for sorting the columns.
-                recipe, tables = Recipe(learner=learner), [read_table(path) for _ in range(3)]
+                recipe, tables = Recipe(learner=learner), [read_table(path) for _ in range(2)]
                 started = time.process_time()
                 accuracy = 100 * run(tables.pop(), recipe).scores.accuracy
                 alone = time.process_time() - started
-                ours = min(best_seconds(partial(run, each, recipe, CORES), ONCE) for each in tables)
+                ours = best_seconds(partial(run, tables.pop(), recipe, CORES), ONCE)
                 ratios.append((theirs / ours, theirs / alone))
                 agrees = "yes" if abs(accuracy - correct) < 1e-6 else f"{accuracy - correct:+.2f}"
                 print_row(learner.title, path.stem, theirs, ours, *ratios[-1], agrees)

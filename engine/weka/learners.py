@@ -5,7 +5,6 @@ from typing import Any
 
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.learners.base import Learner
-from fitbench.engine.learners.bayes.multinomial import MultinomialBayes
 from fitbench.engine.meta.catalogue import LEARNERS
 from fitbench.engine.weka.scheme import Scheme
 
@@ -14,8 +13,6 @@ Values = dict[str, Any]
 
 Notes = list[str]
 """Takes a sentence for each way in which the numbers will not be Weka's."""
-
-_KINDS = LEARNERS | {"multinomial-bayes": MultinomialBayes}
 
 OUTERMOST = "FilteredClassifier", "AttributeSelectedClassifier", "CostSensitiveClassifier"
 
@@ -33,7 +30,7 @@ def learner_from(scheme: Scheme, notes: Notes) -> Learner:
     values = translate(scheme, notes)
     scheme.finish()
     try:
-        return _KINDS[values["kind"]].checked(**values)
+        return LEARNERS[values["kind"]].checked(**values)
     except InputError as error:
         raise InputError(f"In {scheme.name}, {error}") from None
 
