@@ -137,3 +137,9 @@ def test_a_continuous_class_is_offered_bins():
     preparation = Preparation(class_name="petalwidth")
     (finding, *_) = Profile.of(preparation.apply(IRIS), preparation).findings
     assert len(run(IRIS, Recipe(preparation=finding.mended)).labels) == 3
+
+
+def test_filters_run_in_the_users_order():
+    fill, drop = learned.FillMissing(), rows.RemoveRows(name="x", test="missing")
+    assert shown(fill, drop)["x"] == "1|2|3.5|9|2"
+    assert shown(drop, fill)["x"] == "1|2|9|2"

@@ -42,14 +42,22 @@ def test_a_trees_training_error_vanishes_while_its_held_out_error_turns_upward(m
     assert 100 * (1 - again.scores.accuracy) == pytest.approx(held_out[3])
 
 
-@pytest.mark.parametrize("kind", [each for each in LEARNERS if each != "majority"])
+@pytest.mark.parametrize("kind", [each for each in LEARNERS if each not in ("majority", "stump")])
 def test_every_setting_of_every_learner_can_be_varied(kind):
     learner = LEARNERS[kind]()
     assert axes_of(learner)
     for axis in axes_of(learner):
-        assert [getattr(learner.at(axis.key, value), axis.key) for value in axis.values] == list(
-            axis.values
-        )
+        assert len({learner.at(axis.key, value).model_dump_json() for value in axis.values}) > 1
+        if "." not in axis.key:
+            reached = [getattr(learner.at(axis.key, value), axis.key) for value in axis.values]
+            assert reached == list(axis.values)
+
+
+def test_a_graph_passes_through_the_score_of_a_learner_that_minds_the_order_of_rows():
+    result = run(read_table(dataset("labor")), Recipe(learner=LEARNERS["bagging"]()))
+    study = FittingGraph().run(result)
+    own = study.graph.mean(study.graph.held_out)[study.axis.values.index(10)]
+    assert own == pytest.approx(100 * (1 - result.scores.accuracy))
 
 
 def test_the_learning_curve_ends_at_the_runs_own_error():

@@ -9,12 +9,15 @@ from hypothesis import strategies as st
 from leaks import LIMIT, area_by_luck
 from tables import table_of
 
+from fitbench.datasets import dataset
+from fitbench.engine.checks.findings import findings
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.data import cells
 from fitbench.engine.data.cells import SparseCells
 from fitbench.engine.data.files import limits, read_table, write_table
 from fitbench.engine.data.files.arff import reading
-from fitbench.engine.data.table import Kind
+from fitbench.engine.data.table import Attribute, Kind
+from fitbench.engine.filters.preparation import Preparation
 from fitbench.engine.filters.words import Words
 from fitbench.engine.predict import predict_file
 from fitbench.engine.project import Project, open_project, save_project
@@ -163,3 +166,23 @@ def test_a_table_of_text_alone_uses_its_words_unasked(learner, tmp_path):
     path.write_text("id,other\n1,2\n3,4\n")
     with pytest.raises(InputError, match="lacks “text”"):
         predict_file(result, path)
+
+
+def test_text_beside_other_inputs_is_one_click_from_use():
+    helpdesk = read_table(dataset("helpdesk"))
+    lengths = np.arange(len(helpdesk)) % 7.0
+    source = replace(
+        helpdesk,
+        attributes=(*helpdesk.attributes, Attribute("minutes")),
+        values=np.column_stack([helpdesk.values, lengths]),
+    )
+
+    def offers(preparation):
+        found = findings(preparation.apply(source), preparation)
+        return [each.mended for each in found if each.remedy == "Use its words"]
+
+    (mended,) = offers(Preparation())
+    assert not offers(mended)
+    recipe = Recipe(learner="logistic", test=THREE_FOLDS)
+    with_words = run(source, recipe.changed(preparation=mended))
+    assert with_words.scores.accuracy > run(source, recipe).scores.accuracy + 0.2

@@ -7,6 +7,7 @@ import numpy as np
 from fitbench.engine.checks.finding import Finding, leaving_out
 from fitbench.engine.checks.lab_values import lab_findings
 from fitbench.engine.checks.leaks import column_leaks, copy_findings
+from fitbench.engine.checks.text import text_findings
 from fitbench.engine.checks.values import outlier_findings, spelling_findings
 from fitbench.engine.core.cache import shared_work
 from fitbench.engine.core.numbers import percent
@@ -53,6 +54,7 @@ def _findings(table: Table, preparation: Preparation) -> Iterator[Finding]:
     if problem:
         yield problem
     yield from lab_findings(table, preparation)
+    yield from text_findings(table, preparation)
     if not table.is_sparse:  # its columns are counts, and too many to fill in one by one
         reported = set[str]()
         for names, finding in column_leaks(table, preparation):

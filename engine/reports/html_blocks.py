@@ -9,8 +9,11 @@ from fitbench.engine.core.chart import Chart
 from fitbench.engine.core.diagram import Diagram
 from fitbench.engine.core.grid import Grid
 from fitbench.engine.learners.bayes.graph import BayesGraph
+from fitbench.engine.learners.rules.rule_list import RuleList
 from fitbench.engine.learners.tree.structure import Tree
 from fitbench.engine.reports import svg
+
+MOST_RULES_IN_TABLE = 500
 
 
 @singledispatch
@@ -56,3 +59,12 @@ def _tree(tree: Tree) -> str:
 @as_html.register
 def _diagram(diagram: Diagram) -> str:
     return f"{svg.diagram_picture(diagram)}<p>{escape(diagram.caption)}</p>"
+
+
+@as_html.register
+def _rules(rules: RuleList) -> str:
+    caption = rules.reading
+    if len(rules) > MOST_RULES_IN_TABLE:
+        caption += f" The table has the first {MOST_RULES_IN_TABLE} of {len(rules):,} rules."
+    table = as_html(rules.grid(MOST_RULES_IN_TABLE))
+    return f"<p>{escape(caption)}</p>{table}{_preformatted(rules)}"

@@ -8,6 +8,7 @@ import numpy as np
 
 from fitbench.engine.data.statistics import statistics_of
 from fitbench.engine.data.table import Kind, Table
+from fitbench.engine.learners.rules.rule_list import RuleList
 from fitbench.engine.reports.repeats import accuracy_by_split, mean_and_deviation
 from fitbench.engine.result import Result
 from fitbench.engine.studies.intervals import accuracy_interval, roc_interval
@@ -56,6 +57,9 @@ def record(result: Result, load_seconds: float = 0.0) -> dict[str, Any]:
         fields["areas_withheld"] = scores.areas_withheld
     if tree is not None:
         fields |= {"leaves": tree.leaves, "size": tree.size}
+    rules = result.description.find(RuleList)
+    if rules is not None:
+        fields["rules"] = len(rules)
     fields["on_training"] = result.is_on_training
     fields["notes"] = [*result.notes, *result.checks]
     fields["recipe"] = result.recipe.model_dump(mode="json")

@@ -14,6 +14,7 @@ from fitbench.engine.data.evaluation_methods import CrossValidation
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import Split, units
 from fitbench.engine.data.table import Table
+from fitbench.engine.learners.base import Learner
 from fitbench.engine.learners.model import Model
 from fitbench.engine.metrics.baseline import best_constant
 from fitbench.engine.result import Result
@@ -34,12 +35,17 @@ def study_folds(result: Result) -> CrossValidation:
     return CrossValidation(folds=max(min(USUAL_FOLDS, available), 2))
 
 
-def rows_by_fold(table: Table, method: CrossValidation, seed: int) -> list[Rows]:
-    """The folds that have labelled rows on both sides."""
+def rows_by_fold(table: Table, method: CrossValidation, seed: int, learner: Learner) -> list[Rows]:
+    """The folds that have labelled rows on both sides, in the order that a run trains on them."""
     sample = Sample.of(table)
     folds = next(iter(method.held_out(sample, seed)))
     splits = (Split.holding_out(sample, np.isin(sample.rows, fold)) for fold in folds)
-    rows = [(split.training.rows, split.held_out.rows) for split in splits if split.is_usable]
+    orders = None if learner.tags.any_order else method.training_orders(sample, seed)
+    rows = [
+        (orders[fold] if orders else split.training.rows, split.held_out.rows)
+        for fold, split in enumerate(splits)
+        if split.is_usable
+    ]
     if not rows:
         raise InputError(f"{table.name} has too few rows with a class to hold any out. Add rows.")
     return rows

@@ -97,7 +97,7 @@ class FittingGraph(Study):
     def plan(self, result: Result) -> Plan[Findings]:
         axis, table, recipe = self._axis(result), result.table, result.recipe
         learners = [recipe_at(recipe, axis.key, value).assembled() for value in axis.values]
-        folds = rows_by_fold(table, study_folds(result), recipe.seed)
+        folds = rows_by_fold(table, study_folds(result), recipe.seed, recipe.assembled())
         jobs = [(_fold, table, learners, result.context, axis, *rows) for rows in folds]
 
         def finish(results: list[Any], seconds: float) -> Findings:

@@ -69,8 +69,9 @@ class LearningCurve(Study):
 
     def plan(self, result: Result) -> Plan[Findings]:
         table, recipe = result.table, result.recipe
-        folds = rows_by_fold(table, study_folds(result), recipe.seed)
-        jobs = [(_fold, table, recipe.assembled(), result.context, *rows) for rows in folds]
+        learner = recipe.assembled()
+        folds = rows_by_fold(table, study_folds(result), recipe.seed, learner)
+        jobs = [(_fold, table, learner, result.context, *rows) for rows in folds]
 
         def finish(results: list[Any], seconds: float) -> Findings:
             found = np.array(results)

@@ -153,7 +153,7 @@ def _scores(
     if shuffle:
         table = with_shuffled_labels(table, np.random.default_rng([context.seed, shuffle]))
     parts = []
-    for rows in rows_by_fold(table, method, context.seed):
+    for rows in rows_by_fold(table, method, context.seed, learner):
         training, held_out = (Sample(table, each) for each in rows)
         model = learner.fit(training, context.inner())
         parts.append(Predictions.of(model.predict, held_out, training))

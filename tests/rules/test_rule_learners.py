@@ -16,7 +16,6 @@ from fitbench.engine.learners.rules.rule_list import RuleList
 from fitbench.engine.meta.catalogue import LEARNERS
 from fitbench.engine.metrics.predictions import UNCLASSIFIED
 from fitbench.engine.recipe import Recipe
-from fitbench.engine.reports import rules as _registers  # noqa: F401
 from fitbench.engine.reports.html_blocks import as_html
 from fitbench.engine.runner import run
 

@@ -141,7 +141,7 @@ class ColumnReader:
             self.notes.add(
                 f"{quoted(name)} is {read.kind} but for "
                 f"{listed(cells.texts.take(strays).to_pylist(), 3)}, so it is not "
-                "used until you correct that, or call it missing in the import options",
+                "used until you correct that, call it missing, or read it as lab values",
                 self._lines[np.isin(cells.codes, strays)].tolist(),
             )
             return Kind.TEXT
