@@ -59,17 +59,19 @@ def compare(table: Table, kind: str) -> list[float]:
 
 
 def main(folder: Path, names: tuple[str, ...]) -> None:
-    """Print each set's savings, and then each learner's means beside its target."""
+    """Print each set's savings and ROC areas, then each learner's means beside its target."""
     print_header("Set", *(LEARNERS[kind].title for kind in TARGETS))
     found = []
     for name in names:
         table = read_table(folder / "data" / f"{name}.arff")
         found.append([compare(table, kind) for kind in TARGETS])
-        print_row(name, *(f"{saving:.1f}" for saving, _, _ in found[-1]))
+        cells = (f"{saving:.1f} ({old:.3f} → {new:.3f})" for saving, old, new in found[-1])
+        print_row(name, *cells)
     savings, base_areas, areas = np.transpose(found)
     errors = savings.std(axis=1, ddof=1) / np.sqrt(len(names))
     means = zip(savings.mean(axis=1), errors, strict=True)
     print_row("**Mean ± standard error**", *(f"{mean:.1f} ± {error:.1f}" for mean, error in means))
+    print_row("Median", *(f"{median:.1f}" for median in np.median(savings, axis=1)))
     print_row("Target", *map(str, TARGETS.values()))
     print_row("ROC area of the base", *(f"{area:.3f}" for area in base_areas.mean(axis=1)))
     print_row("ROC area with HBA", *(f"{area:.3f}" for area in areas.mean(axis=1)))

@@ -8,7 +8,6 @@ from fitbench.engine.core.arrays import Floats, Ints
 from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Table
-from fitbench.engine.learners.base import Context, Learner
 from fitbench.engine.learners.encoding import Scale
 from fitbench.engine.learners.model import Detail, Model
 
@@ -26,31 +25,26 @@ class Regions(Detail):
 
     @classmethod
     def of(cls, model: Model, sample: Sample) -> "Regions | None":
-        if len(sample.attributes) != 2 or len(Scale.of(sample).inputs) != 2:
+        """Around the sample's rows; None unless they have just two numeric attributes."""
+        bounds = plane_bounds(sample)
+        if bounds is None:
             return None
-        low, high = np.nanmin(sample.values, axis=0), np.nanmax(sample.values, axis=0)
-        low, high = low - MARGIN * (high - low), high + MARGIN * (high - low)
-        middles, table = np.linspace(low, high, 2 * CELLS + 1)[1::2], sample.table
-        values = np.full((CELLS**2, len(table.attributes)), np.nan, order="F")
-        values[:, table.inputs] = np.stack(np.meshgrid(*middles.T, indexing="ij"), -1).reshape(
-            -1, 2
-        )
-        cells = Sample.of(replace(table, values=values, weights=np.ones(len(values))))
-        return cls(
-            np.column_stack([low, high]), model.predict(cells).decisions.reshape(CELLS, CELLS)
-        )
+        answers = model.predict(grid_cells(sample.table, bounds)).decisions
+        return cls(bounds, answers.reshape(CELLS, CELLS))
 
 
-def scratch_copy(table: Table, columns: tuple[int, int], rows: Ints, added: Floats) -> Table:
-    """Two attributes and the class of some rows, and then the added rows."""
-    kept = [*columns, table.class_index]
-    values = np.asfortranarray(np.vstack([table.values[:, kept][rows], added]))
-    weights = np.append(table.weights[rows], np.full(len(added), table.weights.mean()))
-    attributes = tuple(replace(table.attributes[index], in_use=True) for index in kept)
-    return Table(table.name, attributes, values, weights, 2)
+def plane_bounds(sample: Sample) -> Floats | None:
+    """A little wider than the rows, if they have just two attributes, both numeric and varying."""
+    if len(sample.attributes) != 2 or len(Scale.of(sample).inputs) != 2:
+        return None
+    low, high = np.nanmin(sample.values, axis=0), np.nanmax(sample.values, axis=0)
+    return np.column_stack([low - MARGIN * (high - low), high + MARGIN * (high - low)])
 
 
-def regions_and_errors(scratch: Table, learner: Learner, seed: int) -> tuple[Regions | None, Ints]:
-    sample = Sample.of(scratch).labelled()
-    model = learner.fit(sample, Context.plain(sample, seed))
-    return Regions.of(model, sample), sample.rows[model.predict(sample).decisions != sample.classes]
+def grid_cells(table: Table, bounds: Floats) -> Sample:
+    """The middle of each cell, as a row of a table like this one."""
+    middles = np.linspace(bounds[:, 0], bounds[:, 1], 2 * CELLS + 1)[1::2]
+    across, up = np.meshgrid(*middles.T, indexing="ij")
+    values = np.full((CELLS**2, len(table.attributes)), np.nan, order="F")
+    values[:, table.inputs] = np.column_stack([across.ravel(), up.ravel()])
+    return Sample.of(replace(table, values=values, weights=np.ones(len(values))))

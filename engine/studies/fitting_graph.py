@@ -25,6 +25,7 @@ from fitbench.engine.studies.error_graph import (
     rows_by_fold,
     study_folds,
 )
+from fitbench.engine.workers import Job
 from fitbench.engine.workers.plan import Plan
 
 
@@ -54,13 +55,17 @@ class FittingPoints(Findings):
         base_rate = Series("Base rate", ends, np.full(2, graph.base_rate), "faint", "dashed")
         sweet_spot = Series("Sweet spot", places[best], lowest, "text", "ring")
         x_title = "Nodes in the tree" if self.axis.key == NODES else self.axis.title
+        place = places[graph.best]
+        where = f"{place:,.0f}" if place.is_integer() else f"{place:.3g}"
+        if self.axis.key == NODES:
+            where += " node" if place == 1 else " nodes"
         caption = (
-            f"The sweet spot is near {places[graph.best]:.3g}. Its held-out figure, "
+            f"The sweet spot is at {where}. Its held-out figure, "
             f"{lowest[0]:.1f}, is optimistic, being picked on these folds: Tune in the recipe "
             "gives an honest one. Bands are ±1 standard deviation over the folds."
         )
         if self.axis.key == NODES:
-            caption += " The sizes are cut from a tree that is free to memorise its rows."
+            caption += " The sizes are those cut from a tree that is free to memorise all the rows."
         return Chart(
             FittingGraph.title,
             x_title,
@@ -84,6 +89,7 @@ class FittingGraph(Study):
     )
 
     def key(self, result: Result) -> str:
+        """Each setting's graph is kept apart."""
         return f"{self.name} {self._axis(result).key}"
 
     def refusal(self, result: Result) -> str:
@@ -100,13 +106,17 @@ class FittingGraph(Study):
         folds = rows_by_fold(table, study_folds(result), recipe.seed, recipe.assembled())
         jobs = [(_fold, table, learners, result.context, axis, *rows) for rows in folds]
 
+        sizing: list[Job] = [(_sizes, table, learners, result.context)] if axis.key == NODES else []
+
         def finish(results: list[Any], seconds: float) -> Findings:
-            found = np.array(results)
+            found = np.array(results[: len(folds)])
+            if sizing:
+                found[:, :, 0] = results[-1]
             points = distinct_points(found)
             reached = replace(axis, values=tuple(axis.values[point] for point in points))
             return FittingPoints(reached, ErrorGraph.of(result, folds, found[:, points]))
 
-        return Plan(jobs, finish, lambda _: self.title)
+        return Plan([*jobs, *sizing], finish, lambda _: self.title)
 
     def _axis(self, result: Result) -> Axis:
         axis = axis_of(result.recipe.learner, self.vary)
@@ -127,7 +137,12 @@ def _fold(
     points = []
     for learner, value in zip(learners, axis.values, strict=True):
         model = learner.fit(training, context.inner())
-        tree = model.describe().find(Tree) if axis.key == NODES else None
-        place = tree.size if tree else value
-        points.append([place, *both_costs(model, training, held_out, context.costs)])
+        points.append([value, *both_costs(model, training, held_out, context.costs)])
     return points
+
+
+def _sizes(table: Table, learners: list[Learner], context: Context) -> list[int]:
+    """Of each learner's tree from all the rows, which is the one that a run would show."""
+    rows = Sample.of(table)
+    trees = (learner.fit(rows, context.inner()).describe().find(Tree) for learner in learners)
+    return [tree.size if tree else 1 for tree in trees]

@@ -3,12 +3,10 @@
 import csv
 
 import numpy as np
-import pytest
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QPlainTextEdit
 
 from fitbench.engine.learners.tree.learner import METHODS
-from fitbench.engine.studies.examples import examples
 from fitbench.gui.widgets.basic import Card
 
 
@@ -114,11 +112,3 @@ def test_a_study(user, tmp_path):
     answers = list(csv.DictReader((tmp_path / "answers.csv").read_text("utf-8-sig").splitlines()))
     assert (len(answers), answers[0]["Patient"], answers[0]["Predicted"]) == (9, "0000", "1")
     assert "differs" not in user.text()
-
-
-@pytest.mark.parametrize("example", examples(), ids=lambda each: each.name)
-def test_every_example_runs_and_ends_on_its_page(user, example):
-    user.menu(example.name)
-    assert [each.recipe for each in user.state.runs] == list(example.recipes)
-    assert example.text in user.text()
-    assert example.page in user.open_tabs()

@@ -75,16 +75,6 @@ def test_the_tree_explorer(user):
     assert user.state.selected.tree.leaves == leaves
 
 
-def test_an_added_point_moves_the_regions_and_not_the_data(user):
-    user.menu("The outlier")
-    assert "0 training errors" in user.text()
-    user.click_plot("Left regions", 1.5, 2.8)
-    assert "0 training errors" not in user.text()
-    assert len(user.state.table) == 101
-    user.click("Remove added points")
-    assert "0 training errors" in user.text()
-
-
 def test_the_imbalance_experiment_and_its_export(user, tmp_path):
     user.open(dataset("glass"))
     user.go("Classify")

@@ -10,7 +10,7 @@ from fitbench.engine.core.libraries import load_libraries
 from fitbench.engine.core.settings import setting
 from fitbench.engine.learners.base import Context, Learner
 from fitbench.engine.meta.sampling.base import Feedback, Resampling, Sampler, Skew
-from fitbench.engine.meta.sampling.feedback import INNER_FOLDS, Pool, choose_rates
+from fitbench.engine.meta.sampling.feedback import INNER_FOLDS, Pool, Rates, choose_rates
 from fitbench.engine.meta.sampling.simple import scarcity
 from fitbench.engine.meta.sampling.space import NeighbourSpace
 
@@ -56,12 +56,13 @@ class Asmo(Sampler):
         cells = np.zeros(len(skew.sample.table), np.intp)
         if two_class:
             cells[skew.sample.rows] = cells_of(skew, space, seed)
-        rates, trials, notes = (USUAL_RATES,) * (cells.max() + 1), dict[str, float](), []
+        rates: Rates = (USUAL_RATES,) * (cells.max() + 1)
+        trials: dict[str, float] = {}
         if len(skew.rare) >= FEWEST_FOR_FEEDBACK:
-            rates, trials = choose_rates(skew, cells, two_class, learner, context) or (
-                rates,
-                trials,
-            )
+            chosen = choose_rates(skew, cells, two_class, learner, context)
+            if chosen:
+                rates, trials = chosen
+        notes = []
         if not trials:
             notes.append("Too few rare rows to try rates on, so ASMO took +300% and kept 50%.")
         notes += scarcity(skew)

@@ -29,53 +29,60 @@ TWO_CLASS_REACH = 0.5  # a new row stays nearer its rare parent
 
 
 @dataclass(frozen=True)
+class Cell:
+    """One cluster of rare rows, with the common rows that are nearest to it."""
+
+    size: int  # its rare rows
+    made: Synthetic  # as many new rows as any rate could ask for
+    common: Ints  # shuffled
+
+
+@dataclass(frozen=True)
 class Pool:
     """All that any rates could add or drop, so that trials differ in their rates alone."""
 
     skew: Skew
-    cells: list[
-        tuple[int, Synthetic, Ints]
-    ]  # the rare rows' number, new rows, shuffled common rows
+    cells: list[Cell]
 
     @classmethod
     def of(cls, skew: Skew, cell_of: Ints, count: int, two_class: bool, seed: int) -> "Pool":
+        """For so many cells, given the cell of each of the table's rows."""
         random, rare, common = np.random.default_rng(seed), skew.rare, skew.common
-        towards, reach = (skew.without(rare), TWO_CLASS_REACH) if two_class else (rare, 1.0)
-        neighbours, cells = (
-            NeighbourSpace.of(skew.sample).nearest(rare, np.sort(towards), NEIGHBOURS),
-            [],
-        )
+        towards = skew.without(rare) if two_class else rare
+        reach = TWO_CLASS_REACH if two_class else 1.0
+        neighbours = NeighbourSpace.of(skew.sample).nearest(rare, np.sort(towards), NEIGHBOURS)
+        room = int(min(max(OVER) * len(rare), _balance(skew) - len(rare)))
+        cells = []
         for cell in range(count):
-            inside, own_common = cell_of[rare] == cell, common[cell_of[common] == cell]
-            room = int(min(max(OVER) * len(rare), _balance(skew) - len(rare)))
-            most = int(inside.sum()) * room // len(rare)
+            inside = cell_of[rare] == cell
+            size = int(inside.sum())
+            most = size * room // len(rare)
             made = Synthetic.between(
                 skew.sample, rare[inside], neighbours[inside], most, reach, random
             )
-            cells.append((int(inside.sum()), made, random.permutation(own_common)))
+            cells.append(Cell(size, made, random.permutation(common[cell_of[common] == cell])))
         return cls(skew, cells)
 
     def counts(self, rates: Rates) -> tuple[tuple[int, int], ...]:
         """The rows to make and to keep in each cell, never so many or so few as to pass balance."""
-        cells = list(zip(self.cells, rates, strict=True))
-        made = [min(round(over * size), len(pool.seeds)) for (size, pool, _), (over, _) in cells]
+        pairs = list(zip(self.cells, rates, strict=True))
+        made = [min(round(over * cell.size), len(cell.made.seeds)) for cell, (over, _) in pairs]
         least = (len(self.skew.rare) + sum(made)) / _balance(self.skew)
-        kept = [
-            math.ceil(min(max(keep, least), 1) * len(rows)) for (_, _, rows), (_, keep) in cells
-        ]
+        kept = [math.ceil(min(max(keep, least), 1) * len(cell.common)) for cell, (_, keep) in pairs]
         return tuple(zip(made, kept, strict=True))
 
     def limit(self, rates: Rates) -> Rates:
         """The rates that these come to, once held back from passing balance."""
         return tuple(
-            (made / max(rare, 1), kept / len(common) if len(common) else 1.0)
-            for (rare, _, common), (made, kept) in zip(self.cells, self.counts(rates), strict=True)
+            (made / max(cell.size, 1), kept / len(cell.common) if len(cell.common) else 1.0)
+            for cell, (made, kept) in zip(self.cells, self.counts(rates), strict=True)
         )
 
     def at(self, rates: Rates) -> Resampling:
+        """The rows that these rates keep and make."""
         pairs = list(zip(self.cells, self.counts(rates), strict=True))
-        dropped = np.concatenate([common[kept:] for (_, _, common), (_, kept) in pairs])
-        made = Synthetic.joined([pool.first(count) for (_, pool, _), (count, _) in pairs])
+        dropped = np.concatenate([cell.common[kept:] for cell, (_, kept) in pairs])
+        made = Synthetic.joined([cell.made.first(count) for cell, (count, _) in pairs])
         return Resampling(self.skew.without(dropped), made)
 
 
@@ -115,8 +122,9 @@ def choose_rates(
     for cell in range(count if count > 1 else 0):
         moves = [(*best[:cell], rate, *best[cell + 1 :]) for rate in _one_step_from(best[cell])]
         trials |= {_spelled(f"Cluster {cell + 1}", move[cell]): score(move) for move in moves}
-        if score(move := max(moves, key=score)) > score(best) + LEAST_GAIN:
-            best = move
+        best_move = max(moves, key=score)
+        if score(best_move) > score(best) + LEAST_GAIN:
+            best = best_move
     return best, trials
 
 

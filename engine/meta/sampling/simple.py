@@ -96,7 +96,7 @@ class Smote(ToSizes):
     over: float = setting(
         300.0,
         "New rows (%)",
-        "As a share of the rare rows. It stops at balance.",
+        "As a percentage of the rare rows. It stops at balance.",
         when={"balance": (False,)},
         ge=0,
         le=100_000,
@@ -104,7 +104,7 @@ class Smote(ToSizes):
     keep: float = setting(
         50.0,
         "Keep (%)",
-        "The share of the commonest class to keep. It stops at balance.",
+        "How much of the commonest class to keep. It stops at balance.",
         when={"balance": (False,)},
         gt=0,
         le=100,

@@ -28,6 +28,7 @@ class NeighbourSpace:
 
     @classmethod
     def of(cls, sample: Sample) -> "NeighbourSpace":
+        """With the scale and the commonest labels of these rows."""
         modes = {
             at: int(np.bincount(label_codes(sample.values[:, at]) + 1, minlength=2)[1:].argmax())
             for at, attribute in enumerate(sample.attributes)
@@ -41,7 +42,8 @@ class NeighbourSpace:
         parts, coded = [np.nan_to_num(self.scale.z_scores(sample)).astype(np.float32)], []
         for at, mode in self.modes.items():
             codes = np.nan_to_num(sample.values[:, at], nan=mode).astype(np.intp)
-            if (count := len(sample.attributes[at].labels)) > MOST_SPELLED_OUT:
+            count = len(sample.attributes[at].labels)
+            if count > MOST_SPELLED_OUT:
                 coded.append(codes)
             else:
                 parts.append((np.eye(count) * 0.5**0.5).astype(np.float32)[codes])
@@ -50,13 +52,12 @@ class NeighbourSpace:
     def squares(self, rows: Ints, others: Ints) -> Iterator[tuple[slice, Points]]:
         """Squared distances, block by block, each less a constant of its row."""
         (points, codes), (targets, target_codes) = self.place(rows), self.place(others)
-        points[:, -1], lengths = 1, np.einsum("ij,ij->i", targets, targets)
+        points[:, -1] = 1
+        lengths = np.einsum("ij,ij->i", targets, targets)
         targets *= -2
         targets[:, -1] = lengths  # so that one product does it all
-        columns, step = (
-            np.ascontiguousarray(targets.T),
-            max(_BLOCK_CELLS // len(others), _FEWEST_IN_BLOCK),
-        )
+        columns = np.ascontiguousarray(targets.T)
+        step = max(_BLOCK_CELLS // len(others), _FEWEST_IN_BLOCK)
         for start in range(0, len(rows), step):
             block = slice(start, start + step)
             squares = points[block] @ columns
@@ -68,7 +69,8 @@ class NeighbourSpace:
         """For each of the rows, its nearest among the others, which are in order; never itself."""
         itself = np.searchsorted(others, rows).clip(max=len(others) - 1)
         is_among = bool((others[itself] == rows).all())
-        if not (count := min(count, len(others) - is_among)):
+        count = min(count, len(others) - is_among)
+        if not count:
             return rows[:, None]
         if not self.modes and len(self.scale.inputs) <= KD_TREE_WIDTH:
             load_libraries("scipy.spatial")

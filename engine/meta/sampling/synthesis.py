@@ -23,6 +23,7 @@ class Synthetic:
     def copies(
         cls, table: Table, rows: Ints, count: int, random: np.random.Generator
     ) -> "Synthetic":
+        """So many repeats of the rows, each taken about equally often."""
         seeds = np.resize(random.permutation(rows), count)
         return cls(seeds, seeds, table.values[seeds])
 
@@ -38,11 +39,10 @@ class Synthetic:
     ) -> "Synthetic":
         """Each lies up to `reach` of the way from one of the rows to one of its neighbours."""
         table, turns = training.table, np.resize(random.permutation(len(rows)), count)
-        seeds, partners = (
-            rows[turns],
-            neighbours[turns, random.integers(neighbours.shape[1], size=count)],
-        )
-        values, steps = np.ascontiguousarray(table.values.T[:, seeds]), reach * random.random(count)
+        seeds = rows[turns]
+        partners = neighbours[turns, random.integers(neighbours.shape[1], size=count)]
+        values = np.ascontiguousarray(table.values.T[:, seeds])
+        steps = reach * random.random(count)
         for index in table.inputs:
             own, theirs = values[index], table.values[:, index][partners]
             moves = ~np.isnan(theirs) & ~np.isnan(own)
@@ -57,9 +57,11 @@ class Synthetic:
         return cls(seeds, partners, values.T)
 
     def first(self, count: int) -> "Synthetic":
+        """So many of the new rows."""
         return Synthetic(self.seeds[:count], self.partners[:count], self.values[:count])
 
     @classmethod
     def joined(cls, parts: "list[Synthetic]") -> "Synthetic":
+        """The parts, one after another."""
         columns = zip(*((each.seeds, each.partners, each.values) for each in parts), strict=True)
         return cls(*map(np.concatenate, columns))

@@ -56,8 +56,8 @@ class SpherePlot(Scatter):
         if scene.builder and phase is Phase.COVERING:
             self._add_base_regions(scene, axes)
         self.add_rows(self.points[~self.wrong], sample.classes[~self.wrong])
-        size = 11 if len(sample) < 2500 else 6
-        self.add_dots(self.points[unsure], None, size - 2, colour("faint"), "s")
+        size = 11 if self.wrong.sum() < 100 else 7
+        self.add_dots(self.points[unsure], None, size, colour("faint"), "s")
         add_crosses(self, self.points[self.wrong], sample.classes[self.wrong], size)
         if scene.builder and phase is Phase.SPLIT:
             self.add_dots(self.points[scene.set_aside], None, size + 2, colour("text"))

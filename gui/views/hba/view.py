@@ -63,7 +63,7 @@ class HypersphereView(RunView):
     def _picture(self) -> Card:
         self._axes = AxesChoice(self._draw_rows, components=True)
         self._info, self._offer = label("", "muted", wrap=True), Notice("note")
-        self._info.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
+        self._info.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
         self.plot.said.connect(self._say)
         self._phases = QButtonGroup(self)
         for phase, (title, help) in _PHASES.items():
@@ -106,7 +106,7 @@ class HypersphereView(RunView):
         self._thresholds = ThresholdsCard(self._draw_spheres, self._run_by_hand)
         self._search = SearchCard()
         self._count = Card("Spheres", self._table, *self._table.tools())
-        weights = Card("How far each axis is stretched", self._weights, *self._weights.tools())
+        weights = Card("Axis weights", self._weights, *self._weights.tools())
         self._tabs = tabbed({"Spheres": self._count, "Search": self._search, "Axes": weights})
         side = panel(column(self._thresholds, (self._tabs, 1)))
         side.setFixedWidth(330)

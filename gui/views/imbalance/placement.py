@@ -17,7 +17,7 @@ from fitbench.engine.studies.projection import Projection, Projections
 from fitbench.engine.studies.resampling import resample_all
 from fitbench.gui.opening import save_table
 from fitbench.gui.state import State
-from fitbench.gui.theme import blend, class_colour, colour
+from fitbench.gui.theme import colour
 from fitbench.gui.widgets.basic import Card, Choice, column, label, link
 from fitbench.gui.widgets.figure import figure_tools
 from fitbench.gui.widgets.legend import class_legend
@@ -28,6 +28,8 @@ _UNASKED_CELLS = 200_000  # on a larger table, resampling waits for a click
 
 
 class Placement(Card):
+    """The choice of a sampler, above a scatter of what it makes of all the rows."""
+
     def __init__(self, state: State, side: str, kind: str) -> None:
         self._state, self.plot = state, Scatter(f"{side} sampler's rows")
         self._choice = Choice(f"{side} sampler", 10)
@@ -52,13 +54,15 @@ class Placement(Card):
         self._done: Resampling | None = None
 
     def show_rows(self, result: Result, planes: Projections, plane: Projection) -> None:
+        """Turn to a run's rows in this plane. A small table is resampled unasked."""
         self._result, self._planes, self._plane = result, planes, plane
         self._update(asked=False)
 
     def _update(self, asked: bool) -> None:
         result = self._result
         kind = [*SAMPLERS.values()][self._choice.currentIndex()]
-        sampler: Sampler = own if isinstance(own := result.recipe.sampler, kind) else kind()
+        own = result.recipe.sampler
+        sampler: Sampler = own if isinstance(own, kind) else kind()
         recipe = Recipe(
             preparation=result.recipe.preparation,
             learner=result.recipe.learner,
@@ -86,21 +90,18 @@ class Placement(Card):
         self._save.setVisible(done is not None)
         points, legend = plane.place(self._planes.encoded), class_legend(sample.labels)
         made = done.made if done else None
-        marks = [("◇ synthetic, tied to its parents", QColor("transparent"))] if made else []
+        marks = [("synthetic, tied to its parents", colour("text"))] if made else []
         plot.begin(*plane.titles, legend + marks)
         plot.date_ticks(plane.are_dates, points)
         kept = np.isin(sample.rows, done.kept) if done else np.ones(len(sample), bool)
         plot.add_rows(points[kept], sample.classes[kept])
-        raised = made is not None and len(made.seeds) > 2 and np.isin(sample.rows, made.seeds)
-        plot.frame(points[raised] if np.sum(raised) > 2 else points, 0.15)  # where the new rows are
+        parents = points[np.isin(sample.rows, made.seeds if made else [])]
+        plot.frame(parents if len(parents) > 2 else points, 0.15)  # where the new rows are
         count = len(made.seeds) if made else 0
         drawn = f", {_MOST_NEW_ROWS:,} drawn" if count > _MOST_NEW_ROWS else ""
         dropped = len(Sample.of(sample.table).labelled()) - len(done.kept) if done else 0
-        self.title.setText(
-            f"{count:,} made{drawn}, {dropped:,} dropped" if done else "Not resampled yet"
-        )
-        self._notes.setText(" ".join(done.notes) if done else "")
-        self._notes.setVisible(bool(self._notes.text()))
+        notes = [f"{count:,} made{drawn}, {dropped:,} dropped.", *done.notes] if done else []
+        self._notes.setText(" ".join(notes) or "Not resampled yet.")
         if done and made and count:
             self._add_new_rows(done)
 
@@ -114,26 +115,24 @@ class Placement(Card):
         some = np.linspace(0, len(made.seeds) - 1, min(len(made.seeds), _MOST_NEW_ROWS)).astype(int)
         new = place(Sample.of(replace(table, values=made.values[some], weights=np.ones(len(some)))))
         seeds, partners = (place(Sample(table, rows[some])) for rows in (made.seeds, made.partners))
-        tone = blend(class_colour(int(made.values[0, table.class_index])), colour("text"), 0.35)
-        faint = QColor(tone)
-        faint.setAlphaF(0.35)
+        faint = QColor(colour("text"))
+        faint.setAlphaF(0.25)
         ties = np.stack([seeds, new, new, partners], axis=1).reshape(-1, 2)
         plot.addItem(pg.PlotCurveItem(*ties.T, connect="pairs", pen=faint), ignoreBounds=True)
-        plot.add_dots(new, None, 6, tone, "d")
-        for number, rows in enumerate(done.clusters if len(done.clusters) > 1 else (), 1):
-            members = place(Sample(table, rows))
-            angles = np.linspace(0, 2 * np.pi, 65)
-            hull = members[
-                (
-                    members
-                    / np.maximum(np.ptp(members, axis=0), 1e-12)
-                    @ [np.cos(angles), np.sin(angles)]
-                ).argmax(axis=0)
-            ]
-            plot.add_line((hull[:, 0], hull[:, 1]), colour("text"), 1.2, dashed=True)
-            name = pg.TextItem(f"cluster {number}", colour("text"), anchor=(0.5, 1))
-            name.setPos(*members[members[:, 1].argmax()])
-            plot.addItem(name, ignoreBounds=True)
+        plot.add_dots(new, colour("text"), 9 if len(new) < 200 else 5, symbol="d")
+        if len(done.clusters) > 1:
+            for number, rows in enumerate(done.clusters, 1):
+                self._outline(place(Sample(table, rows)), f"cluster {number}")
+
+    def _outline(self, members: np.ndarray, title: str) -> None:
+        """Join the members that lie farthest out in each direction."""
+        angles = np.linspace(0, 2 * np.pi, 65)
+        scaled = members / np.maximum(np.ptp(members, axis=0), 1e-12)
+        hull = members[(scaled @ [np.cos(angles), np.sin(angles)]).argmax(axis=0)]
+        self.plot.add_line((hull[:, 0], hull[:, 1]), colour("text"), 1.2, dashed=True)
+        name = pg.TextItem(title, colour("text"), anchor=(0.5, 1))
+        name.setPos(*members[members[:, 1].argmax()])
+        self.plot.addItem(name, ignoreBounds=True)
 
     def _export(self) -> None:
         table = self._planes.sample.table

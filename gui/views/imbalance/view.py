@@ -38,6 +38,8 @@ Rivals = dict[Result, tuple[Curves, list[str]]]
 
 
 class ImbalanceView(RunView):
+    """Two samplers' new rows, above the rare class's scores in the runs on the same folds."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state, "Real and synthetic rows appear", state.runs_changed)
         self._axes, self._note = AxesChoice(self._place, components=True), ElidedLabel(role="muted")
@@ -73,7 +75,8 @@ class ImbalanceView(RunView):
         self.state.tasks.compute(self, work, partial(self._show, result))
 
     def _show(self, result: Result, found: tuple[Projections, int, Rivals]) -> None:
-        self._result, (self._planes, target, rivals) = result, found
+        self._result = result
+        self._planes, target, rivals = found
         self._axes.offer(self._planes.choices, self._planes.telling)
         self._note.setText(sample_note(len(self._planes.sample), len(result.table)))
         self._place()
@@ -99,7 +102,8 @@ class ImbalanceView(RunView):
             side.show_rows(self._result, self._planes, self._planes.plane(self._axes.axes))
 
     def _experiment(self) -> None:
-        if result := self.state.selected:
+        result = self.state.selected
+        if result:
             done = [run.recipe for run in self.state.runs if same_folds(run, result)]
             wanted = [each for each in imbalance_recipes(result.recipe) if each not in done]
             for recipe in wanted:

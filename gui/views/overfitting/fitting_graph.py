@@ -7,7 +7,8 @@ from PySide6.QtGui import QGuiApplication
 
 from fitbench.engine.core.arrays import Floats
 from fitbench.engine.core.chart import Chart
-from fitbench.engine.learners.search_space import Axis, axes_of
+from fitbench.engine.core.numbers import counted
+from fitbench.engine.learners.search_space import NODES, Axis, axes_of
 from fitbench.engine.result import Result
 from fitbench.engine.studies.fitting_graph import FittingGraph, FittingPoints, recipe_at
 from fitbench.gui.state import State
@@ -53,8 +54,8 @@ class FittingGraphCard(StudyCard):
         self._axes = axes
         if not axes:
             self.offer(FittingGraph().refusal(result))
-        elif found := self._found:
-            self._draw(found.chart(result))
+        elif self._found:
+            self._draw(self._found.chart(result))
         else:
             text = "Training and held-out error, as the model grows more complex."
             self.offer(text, self._study.fits(result))
@@ -81,12 +82,16 @@ class FittingGraphCard(StudyCard):
         point, found = self.plot.nearest(self.points, x, y, 14), self._found
         if self.result and found and point is not None:
             axis = found.axis
-            value = axis.values[point % len(axis.values)]
+            point %= len(axis.values)  # of either line
+            value = axis.values[point]
             self.state.use_settings_of(self.result, recipe_at(self.result.recipe, axis.key, value))
             self.state.show_page("Classify")
-            self.state.told.emit(f"{axis.title} is now {value:g}. Start tests it.")
+            size = counted(round(found.graph.places[point]), "node")
+            effect = f", which gives a tree of {size}" if axis.key == NODES else ""
+            self.state.told.emit(f"{axis.title} is now {value:g}{effect}. Start tests it.")
 
     def _copy_figures(self) -> None:
         found = self._found
-        if self.result and found and (figures := found.chart(self.result).figures):
+        figures = found.chart(self.result).figures if self.result and found else None
+        if figures:
             QGuiApplication.clipboard().setText(figures.delimited("\t"))

@@ -29,7 +29,9 @@ class PermutationTestCard(StudyCard):
         if not isinstance(scores, PermutationScores):
             text = f"Could luck do as well? The same recipe, on {_STUDY.count(result)} shuffles."
             self.offer(text, _STUDY.fits(result))
-        elif chart := scores.chart(measure):
+            return
+        chart = scores.chart(measure)
+        if chart:
             self.show_chart(chart)
         else:
             self.offer(f"{measure.title} is undefined for this run. Choose another score.")

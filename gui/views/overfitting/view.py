@@ -10,6 +10,8 @@ from fitbench.gui.widgets.basic import column, split
 
 
 class OverfittingView(RunView):
+    """The fitting graph, beside the learning curve and the shuffled-labels test."""
+
     def __init__(self, state: State) -> None:
         awaited = "The fitting graph, the learning curve and the shuffled-labels test appear"
         super().__init__(state, awaited, state.studied)
