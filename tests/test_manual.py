@@ -34,7 +34,7 @@ def test_the_commands(tmp_path, monkeypatch):
     shutil.copytree(dataset("iris").parent, tmp_path / "datasets")
     monkeypatch.chdir(tmp_path)
     commands = [shlex.split(line) for line in blocks("command-line.md", "sh").splitlines()]
-    assert [main(words[1:]) for words in commands] == [0] * 7
+    assert {main(words[1:]) for words in commands} == {0}
     assert len((tmp_path / "answers.csv").read_text("utf-8").splitlines()) == 769
 
 
