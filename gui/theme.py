@@ -1,5 +1,7 @@
 """Colours, in light and in dark."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from string import Template
 
 from PySide6.QtCore import Qt
@@ -35,6 +37,7 @@ _ROLES = {
     "selection": ("Highlight",),
     "accent": ("Link", "Accent"),
 }
+_PURPOSES = {shade: name for name, pair in _LIGHT_AND_DARK.items() for shade in pair[1:]}
 
 _current: dict[str, str] = {}
 
@@ -42,6 +45,24 @@ _current: dict[str, str] = {}
 def colour(name: str) -> QColor:
     """The current theme's colour for a purpose, such as "text" or "accent"."""
     return QColor(_current[name])
+
+
+@contextmanager
+def light_colours() -> Iterator[None]:
+    """Within this, `colour` answers for the light theme, as a figure on paper needs."""
+    before = dict(_current)
+    _current.update({name: light for name, (light, _) in _LIGHT_AND_DARK.items()})
+    try:
+        yield
+    finally:
+        _current.update(before)
+
+
+def in_theme(tone: QColor) -> QColor:
+    """For one of the dark theme's colours, the current one of its purpose. Others stay."""
+    made = QColor(_current.get(_PURPOSES.get(tone.name(), ""), tone.name()))
+    made.setAlpha(tone.alpha())
+    return made
 
 
 def class_colour(label: int, opacity: float = 1.0) -> QColor:

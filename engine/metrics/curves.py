@@ -11,7 +11,6 @@ Line = tuple[Floats, Floats]
 """The x and y of points to draw."""
 
 RESOLUTION = 1 / 400  # about a pixel of a plot
-CALIBRATION_BINS = 10
 
 
 @dataclass(frozen=True)
@@ -72,6 +71,18 @@ class Curve:
         precision = hits / (hits + self.false_positives[rises])
         return thinned(recall.repeat(2)[1:-1], precision.repeat(2))
 
+    def gain(self, taken: Floats) -> Floats:
+        """The fraction of the class that lies in each fraction of the rows, the likeliest first."""
+        called = self.true_positives + self.false_positives
+        return np.interp(taken, called / called[-1], self.true_positives / self.true_positives[-1])
+
+    def net_benefit(self, thresholds: Floats) -> Floats:
+        """Per row: the true positives, less the false ones weighted by each threshold's odds."""
+        last = np.searchsorted(-self.thresholds, -thresholds, side="right") - 1
+        harm = self.false_positives[last] * thresholds / (1 - thresholds)
+        total = self.true_positives[-1] + self.false_positives[-1]
+        return (self.true_positives[last] - harm) / total
+
 
 def thinned(x: Floats, y: Floats) -> Line:
     """Without the points that stray less than `RESOLUTION` from the line through the rest."""
@@ -79,18 +90,3 @@ def thinned(x: Floats, y: Floats) -> Line:
     stretch = np.floor(travelled / RESOLUTION)
     first, last = np.diff(stretch, prepend=-1) > 0, np.diff(stretch, append=np.inf) > 0
     return x[first | last], y[first | last]
-
-
-def calibration(predictions: Predictions, label: int) -> tuple[Floats, Floats, Floats]:
-    """How far the probabilities of a class come true, in bands of probability.
-
-    For each band with rows: their mean probability, the class's frequency, and their part of all
-    the weight.
-    """
-    probabilities, weights = predictions.shares[:, label], predictions.weights
-    band = np.minimum(probabilities * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(np.intp)
-    totals = np.bincount(band, weights)
-    filled = totals > 0
-    promised = np.bincount(band, weights * probabilities)[filled] / totals[filled]
-    found = np.bincount(band, weights * (predictions.truth == label))[filled] / totals[filled]
-    return promised, found, totals[filled] / totals.sum()

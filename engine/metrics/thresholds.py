@@ -51,6 +51,16 @@ class OperatingPoint:
             false_positive_rate=scores.fp_rate[label],
         )
 
+    @property
+    def rates(self) -> dict[str, float]:
+        """The four rates of a diagnostic test, by their titles."""
+        return {
+            "Sensitivity": self.sensitivity,
+            "Specificity": self.specificity,
+            "Positive predictive value": self.positive_predictive_value,
+            "Negative predictive value": self.negative_predictive_value,
+        }
+
 
 @dataclass(frozen=True)
 class Sweep:
@@ -120,3 +130,20 @@ class Sweep:
 
 def _closest(steps: Ints, threshold: float) -> int:
     return int(steps[np.abs(THRESHOLDS[steps] - threshold).argmin()])
+
+
+def threshold_for_sensitivity(probabilities: Floats, weights: Floats, target: float) -> float:
+    """The highest threshold that finds this fraction of some positive rows, and of new ones.
+
+    A new row falls below the k-th lowest of n with a chance of k/(n + 1), not (k − 1)/n.
+    Without any rows, only 0 is sure to meet the target.
+    """
+    if not len(probabilities):
+        return 0.0
+    order = np.argsort(probabilities)
+    up_to, total = np.cumsum(weights[order]), weights.sum()
+    may_miss = 1 - target + 1e-12
+    meets_here = up_to - weights[order] <= may_miss * total
+    meets_on_new_rows = up_to <= may_miss * (total + weights.mean())
+    place = max(np.count_nonzero(meets_here & meets_on_new_rows) - 1, 0)
+    return float(probabilities[order[place]])

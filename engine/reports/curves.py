@@ -1,17 +1,27 @@
 """What is drawn and tabled of one class's curves."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fitbench.engine.core.arrays import Floats
+import numpy as np
+
 from fitbench.engine.core.cache import per_run
 from fitbench.engine.core.grid import Grid
 from fitbench.engine.core.numbers import fixed, percent, trimmed
-from fitbench.engine.metrics.curves import Line, calibration
+from fitbench.engine.metrics.calibration_scores import calibration_curve, probability_histogram
+from fitbench.engine.metrics.curves import Curve, Line
 from fitbench.engine.metrics.thresholds import THRESHOLDS, OperatingPoint, Sweep
-from fitbench.engine.reports.intervals import span
+from fitbench.engine.reports.intervals import percent_span
 from fitbench.engine.result import Result
-from fitbench.engine.studies.intervals import Interval, roc_interval
+from fitbench.engine.studies.intervals import (
+    Estimate,
+    Interval,
+    calibration_estimates,
+    rate_intervals,
+    roc_interval,
+)
+
+_NO_LINE = np.empty(0), np.empty(0)
+_MOST_ODDS = 20  # a decision curve ends at this many times the class's own odds
 
 
 @dataclass(frozen=True)
@@ -20,11 +30,17 @@ class Curves:
 
     roc: Line
     precision_recall: Line
-    calibration: tuple[Floats, Floats, Floats]
+    calibration: Line
+    histogram: Line  # of the probabilities: the bars' edges, and their weights
+    net_benefit: Line
+    gain: Line  # fractions: of the rows, and of the class
     roc_area: float
     roc_interval: Interval
     prc_area: float
-    withheld: str  # why there are no ROC and precision-recall lines and areas, or ""
+    calibration_slope: Estimate
+    calibration_intercept: Estimate
+    frequency: float  # of the class among the tested rows
+    withheld: str  # why there are no lines and areas that rank the rows, or ""
 
 
 @dataclass(frozen=True)
@@ -32,6 +48,7 @@ class Decisions:
     """A run's own decisions about one class, beside those that each threshold would make."""
 
     own: OperatingPoint
+    own_intervals: tuple[Interval, ...]  # of its four `rates`
     own_threshold: float | None  # None if no single threshold gives them
     sweep: Sweep
     frequency: float  # of the class among the tested rows
@@ -45,15 +62,32 @@ class Decisions:
 @per_run
 def curves_of(result: Result, label: int) -> Curves:
     """The curves of this class against the rest."""
-    curve = result.scores.curve(label)
+    scores, tested = result.scores, result.predictions
+    curve, frequency = scores.curve(label), scores.actual[label] / scores.total
+    gain = net_benefit = _NO_LINE
+    if curve.true_positives[-1]:
+        taken = np.linspace(0, 1, 201)
+        gain = taken, curve.gain(taken)
+    if 0 < frequency < 1:
+        last = _MOST_ODDS * frequency / (_MOST_ODDS * frequency + 1 - frequency)
+        thresholds = np.linspace(0, last, 201)
+        unwithheld = Curve.of(tested, label) if scores.areas_withheld else curve
+        net_benefit = thresholds, unwithheld.net_benefit(thresholds)
+    slope, intercept = calibration_estimates(result, label)
     return Curves(
-        curve.roc_line(),
-        curve.precision_recall_line(),
-        calibration(result.predictions, label),
-        curve.roc_area,
-        roc_interval(result, label),
-        curve.prc_area,
-        result.scores.areas_withheld,
+        roc=curve.roc_line(),
+        precision_recall=curve.precision_recall_line(),
+        calibration=calibration_curve(tested, label),
+        histogram=probability_histogram(tested, label),
+        net_benefit=net_benefit,
+        gain=gain,
+        roc_area=curve.roc_area,
+        roc_interval=roc_interval(result, label),
+        prc_area=curve.prc_area,
+        calibration_slope=slope,
+        calibration_intercept=intercept,
+        frequency=frequency,
+        withheld=scores.areas_withheld,
     )
 
 
@@ -63,6 +97,7 @@ def decisions_of(result: Result, label: int) -> Decisions:
     scores = result.scores
     return Decisions(
         OperatingPoint.of(scores, label, result.costs),
+        rate_intervals(result, label),
         _own_threshold(result, label),
         Sweep.of(result.predictions, label, result.costs),
         scores.actual[label] / scores.total,
@@ -71,39 +106,24 @@ def decisions_of(result: Result, label: int) -> Decisions:
 
 
 def _own_threshold(result: Result, label: int) -> float | None:
+    if result.recipe.threshold and result.recipe.threshold.sensitivity is not None:
+        return None  # each fold chose its own
     if result.threshold is None or label == result.positive:
         return result.threshold
     return 1 - result.threshold if len(result.labels) == 2 else None
 
 
-def areas_grid(runs: Sequence[tuple[str, Curves]]) -> Grid:
-    """A row for each titled run."""
-    rows = []
-    for title, each in runs:
-        if each.withheld:
-            rows.append([title, "withheld", "", "withheld"])
-        else:
-            rows.append(
-                [title, fixed(each.roc_area), span(each.roc_interval), fixed(each.prc_area)]
-            )
-    return Grid("Areas under the curves", ["Run", "ROC area", "95% CI", "PRC area"], rows)
-
-
 def threshold_grid(decisions: Decisions, step: int | None) -> Grid:
-    """The figures at one of `THRESHOLDS`, or the run's own for None."""
+    """The figures at one of `THRESHOLDS`; or, for None, the run's own with their intervals."""
     point = decisions.at(step)
     cost = "Total cost (TC)" if decisions.has_costs else "Errors per 100 rows"
-    rows = [
-        ["Sensitivity", percent(point.sensitivity)],
-        ["Specificity", percent(point.specificity)],
-        ["Positive predictive value", percent(point.positive_predictive_value)],
-        ["Negative predictive value", percent(point.negative_predictive_value)],
-        [cost, fixed(point.total_cost, 1)],
-    ]
+    rows = [[title, percent(rate)] for title, rate in point.rates.items()]
+    rows.append([cost, fixed(point.total_cost, 1)])
     if point.unclassified:
         rows.append(["Unclassified", percent(point.unclassified)])
-    if step is None:
-        title = "The run's own decisions"
-    else:
+    if step is not None:
         title = f"At {trimmed(THRESHOLDS[step], 8)} (optimistic)"
-    return Grid("At the threshold", [title, "Value"], rows)
+        return Grid("At the threshold", [title, "Value"], rows)
+    spans = [*map(percent_span, decisions.own_intervals), "", ""]
+    rows = [[*row, interval] for row, interval in zip(rows, spans, strict=False)]
+    return Grid("At the threshold", ["The run's own decisions", "Value", "95% CI"], rows)

@@ -4,17 +4,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
 from fitbench.engine.core.blocks import Block
-from fitbench.engine.core.chart import Chart, Series
 from fitbench.engine.core.grid import Grid
 from fitbench.engine.metrics.measures import ACCURACY
 from fitbench.engine.reports import tables
 from fitbench.engine.reports.comparison import comparison_grid, verdict
+from fitbench.engine.reports.curve_charts import CHARTS, RunCurves
 from fitbench.engine.reports.curves import curves_of
 from fitbench.engine.reports.headline import headline
 from fitbench.engine.reports.html_blocks import as_html
+from fitbench.engine.reports.methods import methods_paragraph
 from fitbench.engine.result import Result, titles
 from fitbench.engine.studies.comparison import compare, same_folds
 
+_MOST_COLUMNS = 9  # a wider table is printed in smaller type
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c2330; max-width: 1000px; margin: 2em auto;
   padding: 0 1em }
@@ -30,11 +32,29 @@ th:first-child, td:first-child, .words td, .words th { text-align: left }
   color: #5a6474; white-space: pre-line }
 .figures b { display: block; font-size: 1.6em; color: #1c2330 }
 pre { background: #f3f4f7; padding: 1em; overflow: auto; max-height: 30em }
+.curves { display: flex; flex-wrap: wrap; gap: 0 4% }
+figure { margin: 0; width: 48% }
+figure svg { max-width: 100%; height: auto }
+figure p { color: #5a6474; font-size: .9em; margin: 0 }
 svg text { font-size: 12px; fill: #1c2330; text-anchor: middle }
 svg .start { text-anchor: start } svg .end { text-anchor: end }
 svg .halo { fill: #5a6474; stroke: #fff; stroke-width: 5; paint-order: stroke }
 svg polyline { fill: none; stroke-width: 2 }
 svg path, svg .frame { fill: none; stroke: #c6cbd5 }
+@page { margin: 15mm }
+@media print {
+  body { font-size: 9pt; max-width: none; margin: 0; padding: 0; print-color-adjust: exact }
+  div, pre { overflow: visible; max-height: none }
+  pre { white-space: pre-wrap; overflow-wrap: anywhere; font-size: 8pt }
+  svg { max-width: 100%; max-height: 240mm; height: auto }
+  th, td { padding: 2px 5px }
+  th:first-child, td:first-child, .words td, .wide th, .wide td { overflow-wrap: anywhere }
+  th:first-child, td:first-child { min-width: 9em }
+  .wide table { font-size: min(9pt, 130pt / var(--columns)) }
+  .wide th, .wide td { padding: 1px .2em; min-width: 0 }
+  h2, h3 { break-after: avoid }
+  tr, svg, figure, .figures p { break-inside: avoid }
+}
 """
 
 
@@ -74,13 +94,14 @@ def _sections(result: Result) -> Iterator[str]:
         for each in headline(result)
     )
     yield f'<div class="figures">{"".join(tiles)}</div>'
+    yield f"<h3>Methods</h3><p>{escape(methods_paragraph(result))}</p>"
     yield _titled(tables.run_information(result), "words")
     yield from (_titled(grid, "words") for grid in tables.note_grids(result))
     yield "<h3>Model (full training set)</h3>"
     yield from map(as_html, result.description.blocks)
     yield from (f"<p>{escape(remark)}</p>" for remark in result.description.remarks)
     yield from map(_titled, [*tables.wrapper_blocks(result), *tables.score_grids(result)])
-    yield f'<h3>Curves</h3><div class="figures">{"".join(_curves(result))}</div>'
+    yield f'<div class="curves">{"".join(_curves(result))}</div>'
     yield from map(_titled, tables.study_blocks(result))
 
 
@@ -88,13 +109,14 @@ def _curves(result: Result) -> Iterator[str]:
     curves, name = curves_of(result, result.positive), result.labels[result.positive]
     if curves.withheld:
         yield f"<p>{escape(curves.withheld)}</p>"
-        return
-    for title, x_title, y_title, (x, y) in (
-        ("ROC", "False positive rate", "True positive rate", curves.roc),
-        ("Precision-recall", "Recall", "Precision", curves.precision_recall),
-    ):
-        yield as_html(Chart(title, x_title, y_title, (Series(name, x, y, 0),)))
+    for draw in CHARTS.values():
+        chart = draw([RunCurves(result.recipe.name, 0, curves)], name)
+        if chart.series:
+            yield f"<figure><h3>{escape(chart.title)}</h3>{as_html(chart)}</figure>"
 
 
 def _titled(block: Block, style: str = "") -> str:
-    return f'<h3>{escape(block.title)}</h3><div class="{style}">{as_html(block)}</div>'
+    attributes = f'class="{style}"'
+    if isinstance(block, Grid) and len(block.header) > _MOST_COLUMNS:
+        attributes = f'class="wide" style="--columns: {len(block.header)}"'
+    return f"<h3>{escape(block.title)}</h3><div {attributes}>{as_html(block)}</div>"

@@ -18,7 +18,12 @@ from fitbench.engine.data.evaluation_methods import (
 )
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import units
-from fitbench.engine.metrics.predictions import Predictions
+from fitbench.engine.metrics.calibration_scores import (
+    Coefficient,
+    calibration_intercept,
+    calibration_slope,
+)
+from fitbench.engine.metrics.predictions import UNCLASSIFIED, Predictions
 from fitbench.engine.metrics.scores import ratio
 from fitbench.engine.result import Result
 
@@ -94,20 +99,67 @@ def variance_inflation(result: Result) -> float:
 @per_run
 def accuracy_interval(result: Result) -> Interval:
     """Wilson's interval for the accuracy, or the groups' bootstrap if that is wider."""
-    if not has_intervals(result):
+    tested = result.predictions
+    return _rate_interval(result, tested.decisions == tested.truth, tested.weights)
+
+
+@per_run
+def rate_intervals(result: Result, label: int) -> tuple[Interval, ...]:
+    """For one class's sensitivity, specificity, and positive and negative predictive values.
+
+    Each is made like the accuracy's, from the rows that it is a rate of.
+    """
+    tested = result.predictions
+    is_positive, called_positive = tested.truth == label, tested.decisions == label
+    called_negative = ~called_positive & (tested.decisions != UNCLASSIFIED)
+    right = np.where(is_positive, called_positive, called_negative)
+    among = is_positive, ~is_positive, called_positive, called_negative
+    return tuple(_rate_interval(result, right, tested.weights * rows) for rows in among)
+
+
+def _rate_interval(result: Result, right: Mask, weights: Floats) -> Interval:
+    if not has_intervals(result) or not weights.any():
         return UNDEFINED
-    tested, accuracy = result.predictions, result.scores.accuracy
-    inflation = variance_inflation(result)
-    by_row = wilson(accuracy, _effective_count(tested.rows, tested.weights) / inflation)
+    rate, inflation = float(np.average(right, weights=weights)), variance_inflation(result)
+    by_row = wilson(rate, _effective_count(result.predictions.rows, weights) / inflation)
     if not is_grouped(result):
-        return by_row
+        return _widest(by_row)
     groups = _groups(result)
-    right = tested.decisions == tested.truth
-    (resampled,) = _resampled_means(groups, right, [tested.weights], result.recipe.seed)
-    by_group = _middle(resampled, accuracy, inflation)
+    (resampled,) = _resampled_means(groups, right, [weights], result.recipe.seed)
+    by_group = _middle(resampled, rate, inflation)
     if by_group is None:  # groups that all score alike leave the bootstrap with nothing to vary
-        by_group = wilson(accuracy, _effective_count(groups, tested.weights) / inflation)
+        by_group = wilson(rate, _effective_count(groups, weights) / inflation)
     return _widest(by_row, by_group)
+
+
+class Estimate(NamedTuple):
+    """A figure with its interval. The value is NaN if it is undefined."""
+
+    value: float
+    interval: Interval
+
+
+@per_run
+def calibration_estimates(result: Result, label: int) -> tuple[Estimate, Estimate]:
+    """One class's calibration slope and intercept, with robust intervals.
+
+    The slope is withheld when the areas are, since it has the same bias.
+    """
+    tested = result.predictions
+    slope = None if result.scores.areas_withheld else calibration_slope(tested, label)
+    return _robust(result, slope), _robust(result, calibration_intercept(tested, label))
+
+
+def _robust(result: Result, coefficient: Coefficient | None) -> Estimate:
+    """With the sandwich variance. Groups count as wholes if that gives the wider interval."""
+    if coefficient is None:
+        return Estimate(math.nan, UNDEFINED)
+    value, influence = coefficient
+    if not has_intervals(result):
+        return Estimate(value, UNDEFINED)
+    sums = [np.bincount(unit, influence) for unit in (result.predictions.rows, _groups(result))]
+    reach = Z * math.sqrt(max(each @ each for each in sums) * variance_inflation(result))
+    return Estimate(value, Interval(value - reach, value + reach))
 
 
 @per_run

@@ -1,4 +1,6 @@
-"""The confusion matrix and the per-class table."""
+"""The confusion matrix, and the scores by class, with intervals and by subgroup."""
+
+from functools import partial
 
 from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QColor
@@ -7,13 +9,14 @@ from PySide6.QtWidgets import QSizePolicy
 from fitbench.engine.core.grid import Grid
 from fitbench.engine.metrics.scores import ratio
 from fitbench.engine.reports import tables
+from fitbench.engine.reports.intervals import interval_grid
 from fitbench.engine.reports.predictions import confusion_cell
 from fitbench.engine.result import Result
 from fitbench.gui.state import State
 from fitbench.gui.theme import blend, class_colour, colour
-from fitbench.gui.views.base import RunView
+from fitbench.gui.views.base import Deferred, RunView
 from fitbench.gui.views.headline import Headline
-from fitbench.gui.widgets.basic import Card, Choice, column, label, split, tooltip
+from fitbench.gui.widgets.basic import Card, Choice, column, label, split, tabbed, tooltip
 from fitbench.gui.widgets.editors import NumberBox
 from fitbench.gui.widgets.grid import GridView
 
@@ -42,9 +45,16 @@ class SummaryView(RunView):
         units = label("Click a cell to see its rows", "muted"), self.units
         self._withheld = label("", "muted", wrap=True)
         by_class = column((self.per_class, 1), self._withheld)
+        self.intervals = GridView("95% intervals")
+        self.intervals.widest_column = 420
+        pages = {
+            "By class": Card("Scores by class", by_class, *beta, *self.per_class.tools()),
+            "Intervals": Card("95% intervals", self.intervals, *self.intervals.tools()),
+            "By subgroup": Deferred(state, "fitbench.gui.views.subgroups:SubgroupsView"),
+        }
         cards = split(
-            (Card("Confusion matrix", self.matrix, *units, *self.matrix.tools()), 1),
-            (Card("Scores by class", by_class, *beta, *self.per_class.tools()), 1),
+            (Card("Confusion matrix", self.matrix, *units, *self.matrix.tools()), 3),
+            (tabbed(pages), 4),
             vertical=True,
         )
         self.body.setLayout(column(Headline(state, with_area=True), (cards, 1)))
@@ -56,6 +66,8 @@ class SummaryView(RunView):
             lambda: (tables.confusion(result, percentages), tables.per_class(result, beta)),
             lambda grids: self._show_grids(result, *grids),
         )
+        work = partial(interval_grid, result)
+        self.state.tasks.compute(self.intervals, work, self.intervals.show_grid)
 
     def _show_rows(self, cell: QModelIndex) -> None:
         """A total, or a class's name, leads to its whole row or column."""

@@ -210,6 +210,14 @@ class Card(QFrame):
         self.setLayout(column(row((self.title, 1), *tools, gap=6), (body, 1), gap=6, margin=10))
 
 
+def card_around(widget: QWidget) -> Card | None:
+    """The innermost card that holds this widget, if any does."""
+    parent = widget.parentWidget()
+    while parent is not None and not isinstance(parent, Card):
+        parent = parent.parentWidget()
+    return parent
+
+
 class Notice(QFrame):
     """A message in place, with buttons for the next step. Hidden while it has nothing to say."""
 

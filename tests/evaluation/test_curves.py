@@ -6,9 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from results import random_result, result_of
 from sklearn import metrics
-from sklearn.calibration import calibration_curve
 
-from fitbench.engine.metrics.curves import RESOLUTION, Curve, calibration
+from fitbench.engine.metrics.curves import RESOLUTION, Curve
 from fitbench.engine.metrics.predictions import UNCLASSIFIED
 from fitbench.engine.metrics.scores import Scores
 from fitbench.engine.metrics.thresholds import THRESHOLDS, OperatingPoint, Sweep, nearest_step
@@ -47,13 +46,6 @@ def test_long_curves_are_thinned_without_moving():
 def test_a_class_with_no_rows_has_no_lines():
     curve = Curve.of(result_of([0, 0], [[1, 0], [0.5, 0.5]]).predictions, 1)
     assert [len(x) for x, _ in (curve.roc_line(), curve.precision_recall_line())] == [0, 0]
-
-
-@given(seeds)
-def test_calibration_is_scikit_learns(seed):
-    tested = smooth_predictions(seed, 40)
-    found, promised = calibration_curve(tested.truth, tested.shares[:, 1], n_bins=10)
-    assert np.array(calibration(tested, 1)[:2]) == pytest.approx(np.array([promised, found]))
 
 
 @given(seeds, st.integers(2, 4), st.sampled_from([0, 0.0021, 0.2, 0.25, 0.333, 0.5, 0.6, 1]))

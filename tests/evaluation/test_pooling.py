@@ -31,7 +31,7 @@ def test_leave_one_out_gives_no_areas_anywhere_and_says_why():
     assert fields["roc_area"] == fields["prc_area"] == fields["positive_roc_interval"] == [None] * 2
     assert (fields["areas_withheld"], fields["accuracy"]) == (reason, 0.7)
     assert all(reason in write([result]) for write in FORMATS.values())
-    assert "<polyline" not in FORMATS["html"]([result])
+    assert "ROC curve for" not in FORMATS["html"]([result])
     assert roc_figure(result).value == "Withheld"
     assert rare_figures(result, 1)[2:] == ["?", "?"]
     curves = curves_of(result, 1)

@@ -9,7 +9,8 @@ from results import result_of
 from fitbench.datasets import dataset
 from fitbench.engine.reports.curves import decisions_of
 from fitbench.engine.result import Result
-from fitbench.gui.views.curves.threshold import ThresholdCards
+from fitbench.gui.views.curves.plots import CurvePlot
+from fitbench.gui.views.curves.threshold import ThresholdCard
 
 OWN = "The run's own decisions"
 
@@ -33,9 +34,9 @@ def test_the_threshold_starts_at_the_runs_own_decisions_and_returns_there(
     user, qtbot, monkeypatch, threshold, text
 ):
     monkeypatch.setattr(Result, "threshold", threshold)
-    cards = ThresholdCards()
+    cards = ThresholdCard(CurvePlot())
     qtbot.addWidget(cards)
-    cards.show_decisions(decisions_of(rare_run(), 1), "A")
+    cards.show_decisions(decisions_of(rare_run(), 1))
     assert (shown(cards), cards.box.text()) == ([OWN, "66.7%", "90.0%"], text)
     assert 0.2 < cards.line.value() < 0.8
 

@@ -28,8 +28,9 @@ def test_teaching_overfitting(user, tmp_path):
     user.click("Draw the curve")
     user.click("Shuffle the labels")
     assert "0 of 99 shuffles did as well: p = 0.01" in user.text()
-    user.answer_file_dialog(tmp_path / "figure.png")
     user.click("Export…", card="Fitting graph")
+    user.answer_file_dialog(tmp_path / "figure.png")
+    user.click("Save…")
     assert QImage(str(tmp_path / "figure.png")).width() > 800
     user.click_plot("Fitting graph", *user.find("Fitting graph", Card).points[2])
     assert user.find("Most nodes").value() == 5

@@ -101,8 +101,9 @@ def test_exporting_the_report(user, tmp_path, name, expected):
 def test_exporting_the_tree(user, tmp_path):
     user.run(dataset("iris"))
     for suffix in ("png", "svg", "pdf"):
-        user.answer_file_dialog(tmp_path / f"tree.{suffix}")
         user.click("Export…", card="Tree")
+        user.answer_file_dialog(tmp_path / f"tree.{suffix}")
+        user.click("Save…")
     assert QImage(str(tmp_path / "tree.png")).width() > 800
     assert "Iris-versicolor (48.0/1.0)" in (tmp_path / "tree.svg").read_text("utf-8")
     assert (tmp_path / "tree.pdf").read_bytes().startswith(b"%PDF")

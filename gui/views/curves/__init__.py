@@ -1,1 +1,1 @@
-"""Evaluate → Curves: ROC, precision-recall, calibration, and a threshold to try."""
+"""Evaluate → Curves: one plot at a time, and a threshold to try."""

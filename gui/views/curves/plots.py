@@ -1,29 +1,23 @@
-"""The ROC, precision-recall and calibration plots."""
-
-from dataclasses import dataclass
+"""The plots that curves are drawn on."""
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent
 
-from fitbench.engine.metrics.thresholds import OperatingPoint
-from fitbench.engine.reports.curves import Curves
+from fitbench.engine.core.chart import Chart
 from fitbench.gui.theme import colour
-from fitbench.gui.widgets.basic import Card, row
-from fitbench.gui.widgets.figure import figure_tools
+from fitbench.gui.widgets.chart import draw_chart
 from fitbench.gui.widgets.plot import Plot
 
-
-@dataclass(frozen=True)
-class Trace:
-    """One run's curves, and how they are drawn."""
-
-    title: str
-    colour: QColor
-    curves: Curves
-    selected: bool
+_NUDGES = {  # in widths of the plot
+    Qt.Key.Key_Left: -0.01,
+    Qt.Key.Key_Right: 0.01,
+    Qt.Key.Key_PageDown: -0.1,
+    Qt.Key.Key_PageUp: 0.1,
+    Qt.Key.Key_Home: -1.0,
+    Qt.Key.Key_End: 1.0,
+}
 
 
 class UnitPlot(Plot):
@@ -43,67 +37,39 @@ class UnitPlot(Plot):
     def add_remark(self, text: str) -> None:
         """Write across the plot, to say why it is empty."""
         remark = pg.TextItem(text, colour("muted"), anchor=(0.5, 0.5))
-        remark.setPos(0.45, 0.88)  # clear of the diagonal
+        remark.setPos(0.5, 0.6)
         self.addItem(remark)
 
 
-class CurvePlots(QWidget):
-    """The three plots side by side, with a dot for the selected run's operating point."""
+class CurvePlot(UnitPlot):
+    """Shows one chart at a time. Arrow keys emit `nudged`, which moves the threshold."""
+
+    nudged = Signal(float)
 
     def __init__(self) -> None:
-        super().__init__()
-        plots = [UnitPlot(name) for name in ("ROC", "Precision-recall", "Calibration")]
-        self.roc, self.precision, self.calibration = plots
-        self._marks = [pg.ScatterPlotItem(size=11, antialias=True) for _ in range(2)]
-        cards = (Card(plot.accessibleName(), plot, *figure_tools(plot)) for plot in plots)
-        self.setLayout(row(*((card, 1) for card in cards)))
+        super().__init__("Curve")
+        self._mark = pg.ScatterPlotItem(size=11, antialias=True)
 
-    def draw(self, traces: list[Trace], name: str) -> None:
-        """Overlay these runs' curves for the class of this name."""
-        name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 100)
-        legend = [(trace.title, trace.colour) for trace in traces]
-        self.roc.start(f"False positive rate of {name}", "True positive rate", legend)
-        self.precision.start(f"Recall of {name}", "Precision", legend)
-        self.calibration.start(f"Probability of {name}", "Observed frequency", legend)
-        for plot in (self.roc, self.calibration):
-            plot.add_line((np.arange(2.0), np.arange(2.0)), colour("faint"), 1, dashed=True)
-        for trace in sorted(traces, key=lambda trace: trace.selected):
-            self._add(trace)
-            if trace.selected and not trace.curves.withheld:
-                self._add_marks(trace.colour)
-        if not any(len(trace.curves.roc[0]) for trace in traces):
-            self.roc.add_remark(_why_empty(traces, "both this class and another"))
-        if not any(len(trace.curves.precision_recall[0]) for trace in traces):
-            self.precision.add_remark(_why_empty(traces, "this class"))
+    def show_chart(self, chart: Chart) -> None:
+        """Draw a chart that has series, on axes that take in 0."""
+        draw_chart(self, chart)
+        x = np.concatenate([[0], *(series.x for series in chart.series)])
+        y = np.concatenate([[0], *(series.y for series in chart.series)])
+        self.setRange(xRange=(x.min(), x.max()), yRange=(y.min(), y.max()), padding=0.03)
 
-    def mark(self, point: OperatingPoint) -> None:
-        """Show where the selected run stands, by its own decisions or at a threshold."""
-        on_roc = point.false_positive_rate, point.sensitivity
-        on_precision_recall = point.sensitivity, point.positive_predictive_value
-        for mark, place in zip(self._marks, (on_roc, on_precision_recall), strict=True):
-            mark.setData(pos=[] if np.isnan(place).any() else [place])
+    def add_mark(self, tone: QColor) -> None:
+        """Add the dot that `move_mark` places."""
+        self._mark.setBrush(tone)
+        self._mark.setPen(colour("text"), width=1.5)
+        self.addItem(self._mark)
 
-    def _add(self, trace: Trace) -> None:
-        width = 2.5 if trace.selected else 1.3
-        self.roc.add_line(trace.curves.roc, trace.colour, width)
-        self.precision.add_line(trace.curves.precision_recall, trace.colour, width)
-        promised, found, weights = trace.curves.calibration
-        self.calibration.add_line((promised, found), trace.colour, width)
-        sizes = np.round(4 + 11 * np.sqrt(weights))
-        self.calibration.addItem(
-            pg.ScatterPlotItem(promised, found, size=sizes, pen=None, brush=trace.colour)
-        )
+    def move_mark(self, x: float, y: float) -> None:
+        """Place the dot, or hide it if the place is undefined."""
+        self._mark.setData(pos=[] if np.isnan([x, y]).any() else [(x, y)])
 
-    def _add_marks(self, tone: QColor) -> None:
-        for plot, mark in zip((self.roc, self.precision), self._marks, strict=True):
-            mark.setBrush(tone)
-            mark.setPen(colour("text"), width=1.5)
-            plot.addItem(mark)
-
-
-def _why_empty(traces: list[Trace], needed: str) -> str:
-    if not traces:
-        return "Tick a run below"
-    if all(trace.curves.withheld for trace in traces):
-        return "Withheld: biased by\nleaving one out"
-    return f"Needs tested rows of\n{needed}"
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if key in _NUDGES:
+            self.nudged.emit(_NUDGES[key])
+        else:
+            super().keyPressEvent(event)

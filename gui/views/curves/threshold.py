@@ -2,64 +2,46 @@
 
 import pyqtgraph as pg
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy
 
 from fitbench.engine.metrics.curves import thinned
-from fitbench.engine.metrics.thresholds import THRESHOLDS, nearest_step
+from fitbench.engine.metrics.thresholds import THRESHOLDS, OperatingPoint, nearest_step
 from fitbench.engine.reports.curves import Decisions, threshold_grid
 from fitbench.gui.theme import colour
-from fitbench.gui.views.curves.plots import UnitPlot
+from fitbench.gui.views.curves.plots import CurvePlot
 from fitbench.gui.views.curves.scale import Scale
 from fitbench.gui.widgets.basic import Card, column, label, link, row, tooltip
 from fitbench.gui.widgets.editors import NumberBox
-from fitbench.gui.widgets.figure import figure_tools
 from fitbench.gui.widgets.grid import GridView
 
-_NUDGES = {  # in widths of the plot
-    Qt.Key.Key_Left: -0.01,
-    Qt.Key.Key_Right: 0.01,
-    Qt.Key.Key_PageDown: -0.1,
-    Qt.Key.Key_PageUp: 0.1,
-    Qt.Key.Key_Home: -1.0,
-    Qt.Key.Key_End: 1.0,
-}
 _NO_THRESHOLD = -1e-9  # the box's least value, which it shows in words
-_HINT = "Drag the line, or press ← and →, to try another threshold."
-_NEAREST = "The dashed line is the nearest threshold. Drag it to try another."
+_OWN = "Type another threshold, or drag it in the Threshold plot."
 _OPTIMISTIC = "Optimistic: picked on these rows, it will do less well on new ones."
+_ROW_HEIGHT = 23
 
 
-class _ThresholdPlot(UnitPlot):
-    nudged = Signal(float)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        key = Qt.Key(event.key())
-        if key in _NUDGES:
-            self.nudged.emit(_NUDGES[key])
-        else:
-            super().keyPressEvent(event)
-
-
-class ThresholdCards(QWidget):
-    """The plot with the line to drag, and the table of figures beside it."""
+class ThresholdCard(Card):
+    """The figures at a threshold. `draw` puts the rates, and a line to drag, on the plot."""
 
     moved = Signal(object)  # the operating point shown
+    wanted = Signal(float)  # a threshold for the recipe
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, plot: CurvePlot) -> None:
+        figures, body = GridView("At the threshold"), column(gap=2)
+        super().__init__("At the threshold", body, *figures.tools())
+        self.plot, self.figures = plot, figures
         self._decisions: Decisions | None = None
         self._step: int | None = None  # of the threshold being tried
         self._start = 0.5  # where the line stands for the run's own decisions
-        self._scale = Scale()
-        self.plot = _ThresholdPlot("Threshold plot")
-        self.figures = GridView("At the threshold")
-        self.figures.verticalHeader().setDefaultSectionSize(23)
+        self._scale, self._why_unusable = Scale(), ""
+        figures.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
+        figures.setMinimumHeight(7 * _ROW_HEIGHT + 6)
+        figures.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.line = pg.InfiniteLine(0.5, movable=True, bounds=(0, 1))
         self.line.setCursor(Qt.CursorShape.SizeHorCursor)
         self.line.addMarker("<|>", size=9)
         self.line.sigDragged.connect(lambda line: self._try_place(line.value()))
-        self.plot.nudged.connect(lambda by: self._try_place(self.line.value() + by))
+        plot.nudged.connect(lambda by: self._try_place(self.line.value() + by))
         self.box = NumberBox(_NO_THRESHOLD, 1)
         self.box.setSpecialValueText("Run's own")
         self.box.setAccessibleName("Threshold")
@@ -67,35 +49,41 @@ class ThresholdCards(QWidget):
         self.box.valueChanged.connect(self._try_typed)
         cheapest = link("Cheapest", self._try_cheapest, "Go to the threshold of least cost")
         reset = link("Reset", lambda: self._show(None), "Go back to the run's own decisions")
+        self._use = link("Use this threshold", lambda: self.wanted.emit(self.box.value()))
         self._warning = label("", "muted", wrap=True)
-        self._card = Card("Threshold", self.plot, *figure_tools(self.plot))
-        controls = row((self.box, 1), cheapest, reset, gap=4)
-        body = column(controls, (self.figures, 1), self._warning, gap=2)
-        figures = Card("At the threshold", body, *self.figures.tools())
-        figures.setFixedWidth(276)
-        self.setLayout(row((self._card, 1), figures))
+        self._warning.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        body.addLayout(row((self.box, 1), cheapest, reset, self._use, gap=2))
+        body.addWidget(figures, 1)
+        body.addWidget(self._warning)
 
-    def show_decisions(self, decisions: Decisions, title: str) -> None:
+    @property
+    def point(self) -> OperatingPoint:
+        """The figures on show."""
+        assert self._decisions is not None
+        return self._decisions.at(self._step)
+
+    def show_decisions(self, decisions: Decisions, why_unusable: str = "") -> None:
         """Start at the run's own, unless a threshold is being tried for this very run and class."""
         step = self._step if decisions is self._decisions else None
-        self._decisions = decisions
+        self._decisions, self._why_unusable = decisions, why_unusable
         if decisions.own_threshold is None:
             self._start = THRESHOLDS[decisions.sweep.most_like(decisions.own)]
         else:
             self._start = decisions.own_threshold
         self._scale = Scale.showing(decisions.frequency, self._start)
-        self._card.title.setText(f"Threshold of {title}")
-        self._draw(decisions)
         self._show(step)
 
-    def _draw(self, decisions: Decisions) -> None:
+    def draw(self) -> None:
+        """Replace what the plot shows by the sensitivity and specificity at each threshold."""
+        assert self._decisions is not None
+        sweep = self._decisions.sweep
         legend = [("Sensitivity", colour("text")), ("Specificity", colour("faint"))]
         axis = "Probability threshold" + (" (log-odds scale)" if self._scale.ends else "")
         self.plot.start(axis, "Rate", legend)
         self.plot.getAxis("bottom").setTicks([self._scale.ticks()])
         places = self._scale.place(THRESHOLDS)
-        self.plot.add_line(thinned(places, decisions.sweep.sensitivity), colour("text"))
-        self.plot.add_line(thinned(places, decisions.sweep.specificity), colour("faint"))
+        self.plot.add_line(thinned(places, sweep.sensitivity), colour("text"), 2)
+        self.plot.add_line(thinned(places, sweep.specificity), colour("faint"), 2)
         self.line.setHoverPen(colour("accent"), width=5)
         self.plot.addItem(self.line)
 
@@ -123,8 +111,8 @@ class ThresholdCards(QWidget):
             rounded = THRESHOLDS[nearest_step(threshold)]
             self.box.setValue(rounded if has_threshold else _NO_THRESHOLD)
         self.figures.show_grid(threshold_grid(self._decisions, step))
-        if step is None:
-            self._warning.setText(_HINT if has_threshold else _NEAREST)
-        else:
-            self._warning.setText(_OPTIMISTIC)
-        self.moved.emit(self._decisions.at(step))
+        self._warning.setText(_OWN if step is None else _OPTIMISTIC)
+        why_not = self._why_unusable or ("Try another threshold first." if step is None else "")
+        self._use.setEnabled(not why_not)
+        self._use.setToolTip(tooltip(why_not or "Put it in the recipe, and run that"))
+        self.moved.emit(self.point)
