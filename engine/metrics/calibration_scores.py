@@ -105,7 +105,7 @@ def _binned(predictions: Predictions, label: int) -> tuple[Floats, Floats, Float
     weights = predictions.weights / predictions.weights.sum()
     below = np.cumsum(np.bincount(value_of, weights))
     bins = (np.floor(values * _BINS) + np.floor(below * _BINS)).astype(np.intp)[value_of]
-    totals = np.bincount(bins, weights)
+    totals = np.bincount(bins, weights).astype(float)
     filled = totals > 0
 
     def means(each: Floats) -> Floats:

@@ -145,5 +145,5 @@ def threshold_for_sensitivity(probabilities: Floats, weights: Floats, target: fl
     may_miss = 1 - target + 1e-12
     meets_here = up_to - weights[order] <= may_miss * total
     meets_on_new_rows = up_to <= may_miss * (total + weights.mean())
-    place = max(np.count_nonzero(meets_here & meets_on_new_rows) - 1, 0)
+    place = np.flatnonzero(meets_here & meets_on_new_rows).max(initial=0)
     return float(probabilities[order[place]])

@@ -13,6 +13,7 @@ from fitbench.engine.core.arrays import Floats, Ints
 from fitbench.engine.core.grid import Grid
 from fitbench.engine.core.progress import Progress, silent
 from fitbench.engine.core.saving import atomic, inert
+from fitbench.engine.reports.office import is_workbook, write_workbook
 
 T = TypeVar("T")
 ABSENT = -1
@@ -71,6 +72,11 @@ class Listing:
         """The columns' titles."""
         return [column.title for column in self.columns]
 
+    @property
+    def text_columns(self) -> set[int]:
+        """The places of the columns that hold labels, even if those look like numbers."""
+        return {place for place, column in enumerate(self.columns) if column.labels}
+
     def sorted_by(self, column: int, descending: bool) -> "Listing":
         """Empty and missing cells come last either way."""
         key = self.columns[column].sort_key(self.lines)
@@ -96,7 +102,10 @@ class Listing:
             writer.writerows(zip(*(each.exported(lines) for each in self.columns), strict=True))
 
     def save(self, path: Path, progress: Progress = silent) -> None:
-        """Save it as a CSV file."""
+        """Save it as a CSV file or, if the name says so, as a workbook."""
+        if is_workbook(path):
+            write_workbook(path, self.grid(), self.text_columns, progress)
+            return
         with atomic(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
             self.write(file, progress=progress)
 

@@ -37,12 +37,13 @@ def _data(result: Result) -> Iterator[str]:
     table, preparation = result.table, result.recipe.preparation
     rows = Sample.of(table).labelled()
     positives = np.count_nonzero(rows.classes == result.positive)
-    inputs = f"{counted(len(table.inputs), 'attribute')}"
+    inputs = counted(len(table.inputs), "attribute")
     if preparation.in_each_fold:
         inputs += ", counted before the steps that were fitted with the model"
     yield (
-        f"We predicted “{table.class_attribute.name}” in the data set “{table.name}” from {inputs}. "
-        f"It had {counted(len(rows), 'row')} with a known class, of which {positives:,} "
+        f"We predicted “{table.class_attribute.name}” from {inputs}. "
+        f"The data set, “{table.name}”, had {counted(len(rows), 'row')} with a known class, "
+        f"of which {positives:,} "
         f"({percent(positives / len(rows))}) had the positive class, "
         f"“{result.labels[result.positive]}”."
     )

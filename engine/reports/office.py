@@ -9,12 +9,14 @@ from typing import Any
 
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.grid import Grid
+from fitbench.engine.core.progress import Progress, silent
 from fitbench.engine.core.saving import atomic, inert
 
 _NUMBER = re.compile(r"-?(0|[1-9]\d*|[1-9]\d{0,2}(,\d{3})+)(\.(?P<decimals>\d+))?%?", re.ASCII)
 _TINY_OR_HUGE = re.compile(r"-?[1-9](\.\d+)?e[+-]\d\d", re.ASCII)
 _MOST_DIGITS = 15  # that a spreadsheet keeps of a whole number
-_MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT = 1_048_575, 16_384, 32_767
+_MOST_COLUMNS, _LONGEST_TEXT = 16_384, 32_767  # the format's limits
+_MOST_CELLS = 1_000_000  # they are all held in memory, and this keeps within its limit on rows
 
 
 def _as_number(text: str) -> tuple[float, str] | None:
@@ -33,7 +35,7 @@ def _as_number(text: str) -> tuple[float, str] | None:
     return float(digits), style
 
 
-def table_markup(grid: Grid, text_columns: Container[int] = (0,)) -> str:
+def table_markup(grid: Grid, text_columns: Container[int]) -> str:
     """The table as HTML for the clipboard, which Word and Excel paste as a table."""
 
     def cell(text: str, column: int, tag: str) -> str:
@@ -50,29 +52,38 @@ def table_markup(grid: Grid, text_columns: Container[int] = (0,)) -> str:
     return f'<meta charset="utf-8">{table}{"".join(lines)}</table>'
 
 
-def write_workbook(path: Path, grid: Grid, text_columns: Container[int] = (0,)) -> None:
+def is_workbook(path: Path) -> bool:
+    """Whether a table that is saved under this name is to be a workbook."""
+    return path.suffix.lower() == ".xlsx"
+
+
+def write_workbook(
+    path: Path, grid: Grid, text_columns: Container[int], progress: Progress = silent
+) -> None:
     """Write the table as an .xlsx file. The header and `text_columns` hold only text."""
     import xlsxwriter
 
-    if len(grid.rows) > _MOST_ROWS or len(grid.header) > _MOST_COLUMNS:
+    if len(grid.rows) * len(grid.header) > _MOST_CELLS or len(grid.header) > _MOST_COLUMNS:
         raise InputError(
-            f"A workbook holds at most {_MOST_ROWS:,} rows of {_MOST_COLUMNS:,} columns. "
-            "Export this table as CSV."
+            f"A workbook is written with up to {_MOST_CELLS:,} cells, in up to "
+            f"{_MOST_COLUMNS:,} columns. Export this table as CSV."
         )
     with (
         atomic(path) as draft,
         draft.open("wb") as file,
         xlsxwriter.Workbook(file, {"in_memory": True}) as book,
     ):
-        _fill(book, grid, text_columns)
+        _fill(book, grid, text_columns, progress)
 
 
-def _fill(book: Any, grid: Grid, text_columns: Container[int]) -> None:
+def _fill(book: Any, grid: Grid, text_columns: Container[int], progress: Progress) -> None:
     sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
     number_format = cache(lambda style: book.add_format({"num_format": style}))
     for column, title in enumerate(grid.header):
         sheet.write_string(0, column, title, bold)
     for row, cells in enumerate(grid.rows, 1):
+        if not row % 500:
+            progress("Writing rows", row / len(grid.rows))
         for column, text in enumerate(cells):
             number = None if column in text_columns else _as_number(text)
             if number:

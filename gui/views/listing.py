@@ -6,13 +6,14 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent
+from PySide6.QtGui import QColor, QKeyEvent
 
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.progress import Progress
 from fitbench.engine.reports.listing import Listing
 from fitbench.gui.state import State
-from fitbench.gui.widgets.dialogs import ask_to_save
+from fitbench.gui.widgets.clipboard import CopiedTable
+from fitbench.gui.widgets.dialogs import TABLE_KINDS, ask_to_save
 from fitbench.gui.widgets.grid import GridView
 
 MOST_COPIED_CELLS = 1_000_000
@@ -70,7 +71,7 @@ class ListingView(GridView):
         if (listing := self.listing) is None:
             return
 
-        def as_text(progress: Progress) -> str:
+        def copied(progress: Progress) -> CopiedTable:
             if len(listing) * len(listing.columns) > MOST_COPIED_CELLS:
                 raise InputError(
                     f"The clipboard takes up to {MOST_COPIED_CELLS:,} cells, and this table has "
@@ -78,15 +79,15 @@ class ListingView(GridView):
                 )
             text = io.StringIO()
             listing.write(text, "\t", progress)
-            return text.getvalue()
+            return CopiedTable.of(text.getvalue(), listing.grid(), listing.text_columns)
 
-        self._state.tasks.start(as_text, QGuiApplication.clipboard().setText)
+        self._state.tasks.start(copied, CopiedTable.put)
 
     def export(self) -> None:
         if (listing := self.listing) is None:
             return
         if path := ask_to_save(
-            self, "Export table", f"{listing.title} {self.accessibleName()}", {".csv": "CSV"}
+            self, "Export table", f"{listing.title} {self.accessibleName()}", TABLE_KINDS
         ):
             self._state.tasks.start(
                 partial(listing.save, path), lambda _: self._state.told.emit(f"Saved {path}")

@@ -16,7 +16,7 @@ from fitbench.gui.state import State
 from fitbench.gui.theme import blend, class_colour, colour
 from fitbench.gui.views.base import Deferred, RunView
 from fitbench.gui.views.headline import Headline
-from fitbench.gui.widgets.basic import Card, Choice, column, label, split, tabbed, tooltip
+from fitbench.gui.widgets.basic import Card, Choice, column, label, panel, split, tabbed, tooltip
 from fitbench.gui.widgets.editors import NumberBox
 from fitbench.gui.widgets.grid import GridView
 
@@ -27,7 +27,7 @@ class SummaryView(RunView):
     def __init__(self, state: State) -> None:
         super().__init__(state, "The confusion matrix and the scores of each class appear")
         self.matrix, self.per_class = GridView("Confusion matrix"), GridView("Scores by class")
-        self.matrix.verticalHeader().setDefaultSectionSize(32)
+        self.matrix.verticalHeader().setDefaultSectionSize(28)
         self.matrix.setShowGrid(True)
         self.matrix.clicked.connect(self._show_rows)
         self.matrix.activated.connect(self._show_rows)
@@ -47,17 +47,19 @@ class SummaryView(RunView):
         by_class = column((self.per_class, 1), self._withheld)
         self.intervals = GridView("95% intervals")
         self.intervals.widest_column = 420
-        pages = {
-            "By class": Card("Scores by class", by_class, *beta, *self.per_class.tools()),
-            "Intervals": Card("95% intervals", self.intervals, *self.intervals.tools()),
-            "By subgroup": Deferred(state, "fitbench.gui.views.subgroups:SubgroupsView"),
-        }
         cards = split(
-            (Card("Confusion matrix", self.matrix, *units, *self.matrix.tools()), 3),
-            (tabbed(pages), 4),
+            (Card("Confusion matrix", self.matrix, *units, *self.matrix.tools()), 1),
+            (Card("Scores by class", by_class, *beta, *self.per_class.tools()), 1),
             vertical=True,
         )
-        self.body.setLayout(column(Headline(state, with_area=True), (cards, 1)))
+        pages = {
+            "By class": cards,
+            "Intervals": panel(
+                column(Card("95% intervals", self.intervals, *self.intervals.tools()))
+            ),
+            "By subgroup": Deferred(state, "fitbench.gui.views.subgroups:SubgroupsView"),
+        }
+        self.body.setLayout(column(Headline(state, with_area=True), (tabbed(pages), 1)))
 
     def show_run(self, result: Result) -> None:
         percentages, beta = bool(self.units.currentIndex()), self.beta.value()

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBo
 from fitbench.engine.data.files import SUFFIXES
 from fitbench.gui.widgets.basic import Part, column
 
+TABLE_KINDS = {".csv": "CSV", ".xlsx": "Excel workbook"}
+
 Answer = tuple[str, Callable[[], object]]
 """A button's text, and what it does."""
 

@@ -48,7 +48,7 @@ class FigureDialog(Dialog):
         self._part.activated.connect(self._start_over)
         form = QFormLayout()
         self._boxes = {
-            key: NumberBox(*limits, whole=True) for key, (_, *limits) in _NUMBERS.items()
+            key: NumberBox(low, high, whole=True) for key, (_, low, high) in _NUMBERS.items()
         }
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._title.setAccessibleName("Title")
@@ -61,7 +61,7 @@ class FigureDialog(Dialog):
             form.addRow(_NUMBERS[key][0], box)
         self._size, self._problem = label("", "muted", wrap=True), Notice(narrow=True)
         settings = panel(column(form, self._size, self._problem, STRETCH))
-        settings.setFixedWidth(300)
+        settings.setFixedWidth(340)
         self._preview = label()
         self._preview.setAccessibleName("Preview")
         self._preview.setAlignment(Qt.AlignmentFlag.AlignCenter)

@@ -43,6 +43,7 @@ class _Cover(QWidget):
     def __init__(self, card: QWidget, tool: QToolButton) -> None:
         window = card.window()
         covered = window.centralWidget() if isinstance(window, QMainWindow) else window
+        assert covered is not None
         super().__init__(covered, autoFillBackground=True)
         self._card, self._tool, self._is_open = card, tool, True
         self._stand_in = _StandIn(self)

@@ -11,13 +11,16 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QTableView, QToolButton
 
 from fitbench.engine.core.grid import Grid
 from fitbench.engine.core.saving import write_text
+from fitbench.engine.reports.office import is_workbook, write_workbook
 from fitbench.gui.widgets.basic import link, tooltip
-from fitbench.gui.widgets.dialogs import ask_to_save
+from fitbench.gui.widgets.clipboard import CopiedTable
+from fitbench.gui.widgets.dialogs import TABLE_KINDS, ask_to_save
+from fitbench.gui.widgets.filling import fill_tool
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -117,22 +120,26 @@ class GridView(QTableView):
         self._measure_columns()
         self._spread_columns()
 
-    def tools(self) -> tuple[QToolButton, QToolButton]:
-        """The Copy and Export buttons, for a card's header."""
+    def tools(self) -> tuple[QToolButton, ...]:
+        """The links that copy it, export it and let it fill the window, for a card's header."""
         return (
-            link("Copy", self.copy, "Copy the table, to paste into a spreadsheet"),
-            link("Export…", self.export, "Save the table as CSV"),
+            link("Copy", self.copy, "Copy the table, to paste into a document or spreadsheet"),
+            link("Export…", self.export, "Save the table as CSV or an Excel workbook"),
+            fill_tool(self),
         )
 
     def copy(self) -> None:
-        """Put the whole table on the clipboard, with tabs between the cells."""
-        QGuiApplication.clipboard().setText(self.cells.grid.delimited("\t"))
+        """Put the whole table on the clipboard."""
+        grid = self.cells.grid
+        CopiedTable.of(grid.delimited("\t"), grid, range(self.cells.text_columns)).put()
 
     def export(self) -> None:
-        """Ask for a file, and save the table in it as CSV."""
+        """Ask for a file, and save the table in it as CSV or a workbook."""
         grid = self.cells.grid
-        path = ask_to_save(self, "Export table", grid.title, {".csv": "CSV"})
-        if path:
+        path = ask_to_save(self, "Export table", grid.title, TABLE_KINDS)
+        if path and is_workbook(path):
+            write_workbook(path, grid, range(self.cells.text_columns))
+        elif path:
             write_text(path, grid.delimited())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

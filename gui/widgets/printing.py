@@ -177,7 +177,7 @@ def _restyle(item: Any, painter: QPainter, scale: float, afterwards: ExitStack) 
 
     def change(old: Any, put: Callable[[Any], object]) -> None:
         if isinstance(old, QPen | QBrush):
-            new = type(old)(old)  # type: ignore[arg-type]
+            new = type(old)(old)
             new.setColor(in_theme(old.color()))
             if isinstance(new, QPen) and new.isCosmetic():
                 new.setWidthF((new.widthF() or 1) * scale)

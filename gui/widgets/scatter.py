@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from fitbench.engine.core.arrays import Floats, Ints, Mask
 from fitbench.engine.learners.regions import Regions
 from fitbench.engine.studies.projection import COMPONENTS
-from fitbench.gui.theme import blend, class_colour, colour
+from fitbench.gui.theme import class_colour, colour
 from fitbench.gui.widgets.basic import Choice, label, row
 from fitbench.gui.widgets.plot import Plot
 
@@ -46,8 +46,8 @@ class Scatter(Plot):
         answers, bounds = regions.answers, regions.bounds
         if swapped:
             answers, bounds = answers.T, bounds[::-1]
-        tints = [blend(colour("surface"), class_colour(at), 0.2) for at in range(answers.max() + 1)]
-        table = np.array([each.getRgb() for each in (*tints, colour("surface"))], np.uint8)
+        tints = [class_colour(at, 0.2) for at in range(answers.max() + 1)]
+        table = np.array([each.getRgb() for each in (*tints, QColor("transparent"))], np.uint8)
         image = pg.ImageItem(table[answers], levels=(0, 255))
         image.setRect(QRectF(*bounds[:, 0], *np.diff(bounds)[:, 0]))
         image.setZValue(-10)

@@ -2,7 +2,6 @@
 
 import pyqtgraph as pg
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QSizePolicy
 
 from fitbench.engine.metrics.curves import thinned
 from fitbench.engine.metrics.thresholds import THRESHOLDS, OperatingPoint, nearest_step
@@ -36,7 +35,6 @@ class ThresholdCard(Card):
         self._scale, self._why_unusable = Scale(), ""
         figures.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         figures.setMinimumHeight(7 * _ROW_HEIGHT + 6)
-        figures.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.line = pg.InfiniteLine(0.5, movable=True, bounds=(0, 1))
         self.line.setCursor(Qt.CursorShape.SizeHorCursor)
         self.line.addMarker("<|>", size=9)

@@ -51,12 +51,12 @@ class CurvesView(RunView):
         self.threshold.moved.connect(self._mark)
         self.threshold.wanted.connect(self._use_threshold)
         self._caption, self._withheld = label("", "muted", wrap=True), Notice("note")
-        choices = self.kind, label("Class", "muted"), self.label
         picture = column((self.plot, 1), self._caption, gap=4)
-        self._card = Card("", picture, *choices, *figure_tools(self.plot))
-        runs = Card("Runs to overlay", self.ticks, *self.ticks.tools())
+        self._card = Card("", picture, self.kind, *figure_tools(self.plot))
+        overlaid = column(row(label("Class", "muted"), (self.label, 1)), (self.ticks, 1))
+        runs = Card("Runs to overlay", overlaid, *self.ticks.tools())
         side = panel(column((runs, 1), self.threshold))
-        side.setFixedWidth(368)
+        side.setFixedWidth(384)
         self.body.setLayout(column(self._withheld, (row((self._card, 1), side), 1)))
 
     def show_run(self, result: Result) -> None:
