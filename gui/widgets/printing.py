@@ -16,11 +16,13 @@ from PySide6.QtGui import (
     QPageSize,
     QPaintDevice,
     QPainter,
+    QPainterPath,
     QPdfWriter,
     QPen,
+    QPicture,
 )
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QAbstractGraphicsShapeItem, QGraphicsView
+from PySide6.QtWidgets import QAbstractGraphicsShapeItem, QGraphicsPathItem, QGraphicsView
 
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.saving import atomic
@@ -83,23 +85,26 @@ class Printout:
 
     def save(self, path: Path) -> None:
         """Save it in the format that the path ends with."""
+        resolution = QPicture().logicalDpiX()  # axes are recorded at this, and stretch at another
+        scale = resolution / UNITS_PER_INCH
+        size = self.inches * resolution
         with atomic(path) as draft:
             match path.suffix.lower():
                 case ".svg":
-                    svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # which can clip
+                    svg = QSvgGenerator()
                     svg.setFileName(str(draft))
                     svg.setTitle(self.title)
-                    svg.setResolution(UNITS_PER_INCH)
-                    svg.setSize(self._page().size().toSize())
-                    svg.setViewBox(self._page())
-                    self._paint(svg)
+                    svg.setResolution(resolution)
+                    svg.setSize(size.toSize())
+                    svg.setViewBox(QRectF(0, 0, size.width(), size.height()))
+                    self._paint(svg, scale)
                 case ".pdf":
                     pdf = QPdfWriter(str(draft))
-                    pdf.setResolution(UNITS_PER_INCH)
+                    pdf.setResolution(resolution)
                     exact = QPageSize.SizeMatchPolicy.ExactMatch
                     pdf.setPageSize(QPageSize(self.inches, QPageSize.Unit.Inch, "", exact))
                     pdf.setPageMargins(QMarginsF())
-                    self._paint(pdf)
+                    self._paint(pdf, scale)
                 case _ if not self.image().save(str(draft)):
                     raise InputError(f"Cannot write {path}. End its name in .png, .svg or .pdf.")
 
@@ -128,7 +133,7 @@ class Printout:
         area = self._picture_area()
         return QRectF(0, 0, area.right() + _MARGIN, area.bottom() + _MARGIN)
 
-    def _paint(self, device: QPaintDevice, scale: float = 1.0) -> None:
+    def _paint(self, device: QPaintDevice, scale: float) -> None:
         """`scale` is the device's pixels to a unit."""
         area = self._picture_area()
         with ExitStack() as afterwards:
@@ -137,16 +142,18 @@ class Printout:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(0, 0, device.width() + 1, device.height() + 1, colour("surface"))
             painter.scale(scale, scale)
-            painter.setFont(self._title_font())
-            painter.setPen(colour("text"))
-            painter.drawText(self._title_area(), _TITLE_FLAGS, self.title)
             painter.setFont(self.view.font())
             source = self.view.sceneRect()
             if not self.keeps_shape:
                 source = afterwards.enter_context(_laid_out(self.view, area.size()))
                 for item in self.view.scene().items():
                     _restyle(item, painter, scale, afterwards)
+                if isinstance(device, QSvgGenerator):
+                    afterwards.callback(self.view.scene().removeItem, _add_mask(self.view))
             self.view.scene().render(painter, area, source)
+            painter.setFont(self._title_font())
+            painter.setPen(colour("text"))
+            painter.drawText(self._title_area(), _TITLE_FLAGS, self.title)
 
 
 @contextmanager
@@ -170,6 +177,18 @@ def _laid_out(plot: Any, size: QSizeF) -> Iterator[QRectF]:
         item.setGeometry(old)
         item.layout.activate()
         box.setState(ranges)
+
+
+def _add_mask(plot: Any) -> QGraphicsPathItem:
+    """Cover what strays beyond a plot's axes, since Qt's SVG files do not clip reliably."""
+    box, outside = plot.getViewBox(), QPainterPath()
+    outside.addRect(QRectF(plot.plotItem.rect()) + QMarginsF(500, 500, 500, 500))
+    outside.addRect(box.geometry())
+    mask = QGraphicsPathItem(outside, plot.plotItem)
+    mask.setPen(Qt.PenStyle.NoPen)
+    mask.setBrush(colour("surface"))
+    mask.setZValue(box.zValue() + 1)
+    return mask
 
 
 def _restyle(item: Any, painter: QPainter, scale: float, afterwards: ExitStack) -> None:
