@@ -34,8 +34,8 @@ from fitbench.engine.metrics.scores import log_loss
 
 # No setting of ours was chosen on any of these.
 SETS = (
-    "balance.scale", "breast.w", "car", "colic", "credit.g", "diabetes",
-    "eucalyptus", "heart.statlog", "ionosphere", "vehicle", "vote", "yeast4",
+    "balance.scale", "breast.w", "colic", "credit.g", "diabetes", "eucalyptus",
+    "heart.statlog", "ionosphere", "liver-disorders", "vehicle", "vote", "yeast4",
 )  # fmt: skip
 FOLDS = 3
 OURS = "auto", "boosted-trees", "forest"

@@ -82,6 +82,8 @@ def run(peer, fold_file: Path) -> None:
 
 
 if __name__ == "__main__":
-    for path in sorted(Path(sys.argv[1]).glob("*.json")):
+    # Every set's first fold comes first, from the smallest, so that a part of the run is of use.
+    paths = Path(sys.argv[1]).glob("*.json")
+    for path in sorted(paths, key=lambda path: (path.name[0], path.stat().st_size)):
         for each in (catboost, autogluon, flaml):
             run(each, path)

@@ -26,7 +26,7 @@ class LeaderboardView(View):
         self._table.verticalHeader().setDefaultSectionSize(20)
         self._table.selectionModel().currentRowChanged.connect(self._allow_running)
         self._run_alone = button("Run alone", self._run_member)
-        caption = label("Inner scores flatter the blend: go by the test above.", "muted", wrap=True)
+        caption = label("Inner scores flatter; go by the test above.", "muted", wrap=True)
         caption.setToolTip(tooltip(CAPTION))
         footer = row((caption, 1), self._run_alone)
         board = Card("Leaderboard", column((self._table, 1), footer, gap=4), *self._table.tools())

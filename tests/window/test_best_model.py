@@ -14,7 +14,9 @@ def test_one_click_finds_a_blend_whose_parts_can_be_run(user):
     user.click("Run alone")
     assert user.state.selected.recipe.learner.name == f"Auto's {best[0]}"
     user.state.select(auto)
+    user.settle()
     user.click("Run it")
+    assert not user.window.error.isVisible(), user.text()
     assert user.state.selected.recipe.learner.kind in ("tree", "ripper", "logistic")
 
 
