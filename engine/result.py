@@ -30,7 +30,8 @@ from fitbench.engine.recipe import Recipe
 @cache
 def current_versions() -> str:
     """Of Fitbench and of the libraries that its numbers depend on."""
-    return ", ".join(f"{name} {version(name)}" for name in ("fitbench", "numpy", "scikit-learn"))
+    names = "fitbench", "numpy", "scikit-learn", "lightgbm"
+    return ", ".join(f"{name} {version(name)}" for name in names)
 
 
 class Findings(ABC):

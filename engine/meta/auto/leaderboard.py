@@ -7,7 +7,7 @@ from fitbench.engine.core.grid import Grid
 from fitbench.engine.core.numbers import fixed, percent
 from fitbench.engine.core.stored import stored
 from fitbench.engine.learners.model import Description
-from fitbench.engine.metrics.measures import LOG_LOSS, MEASURES_BY_ID, Measure
+from fitbench.engine.metrics.measures import ACCURACY, LOG_LOSS, MEASURES_BY_ID, Measure
 
 CAPTION = (
     "Scores are from inner folds of the training rows. They chose the weights, so they flatter "
@@ -85,7 +85,8 @@ class Leaderboard(Block):
             fixed(each.score, self.measure.places) for each in (self.readable, self.blend)
         )
         gap = self.blend.score - self.readable.score
-        amount = fixed(gap, self.measure.places) if gap > 0 and own != blend else "nothing"
+        unit = " points" if self.measure is ACCURACY else ""
+        amount = fixed(gap, self.measure.places) + unit if gap > 0 and own != blend else "nothing"
         return (
             f"{self.readable.title} gives up {amount}. "
             f"{self.measure.title} on the inner folds: {own}, against the blend's {blend}."

@@ -72,6 +72,14 @@ class Auto(EncodedLearner):
             return f"Auto's {BY_KEY[self.only].title}"
         return "Auto" if self.effort == "quick" else "Auto, thorough"
 
+    def refusal(self, sample: Sample) -> str:
+        if self.only and sample.table.is_sparse and BY_KEY[self.only].numbers == "ranks":
+            return (
+                f"“{BY_KEY[self.only].title}” cannot take a sparse table, since ranks would fill "
+                "in its zeros. Choose another member, or all of them."
+            )
+        return super().refusal(sample)
+
     def warm_up(self) -> None:
         super().warm_up()
         BoostedTrees().warm_up()

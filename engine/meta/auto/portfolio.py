@@ -46,6 +46,8 @@ class Member:
 
     def suits(self, encoder: Encoder, classes: int) -> bool:
         """Whether it is worth its time on such a table."""
+        if encoder.is_sparse and self.numbers == "ranks":  # they would fill in its zeros
+            return False
         is_wide = encoder.is_sparse or encoder.width > WIDE
         return classes <= self.most_classes and (self.takes_wide or not is_wide)
 
@@ -59,7 +61,6 @@ def _svm(key: str, title: str, c: float, gamma: float, on_ranks: bool, is_quick:
         "ranks" if on_ranks else "z-scores",
         most_rows=SVM_ROWS,
         most_classes=SVM_CLASSES,
-        takes_wide=not on_ranks,
         is_quick=is_quick,
     )
 
