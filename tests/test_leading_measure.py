@@ -1,11 +1,14 @@
 """One measure leads a run, and tuning goes by it."""
 
+import json
+
 import numpy as np
 import pytest
 from results import random_result, result_of
 from sklearn import metrics
 from tables import table_of
 
+from fitbench.engine.cli.main import main
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.learners.model import Terms
@@ -45,6 +48,13 @@ def test_log_loss_and_brier_score_agree_with_scikit_learn(classes):
 
 def test_a_sure_mistake_has_a_finite_log_loss():
     assert result_of([0, 1], [[0, 1], [0, 1]]).scores.log_loss == pytest.approx(np.log(1e6) / 2)
+
+
+def test_the_command_line_takes_a_measure_and_reports_both_scores(capsys):
+    assert main(["run", "iris", "--learner=majority", "--measure=brier", "--format=json"]) == 0
+    record = json.loads(capsys.readouterr().out)
+    assert (record["log_loss"], record["brier"]) == pytest.approx((np.log(3), 2 / 3))
+    assert record["recipe"]["measure"] == "brier"
 
 
 def noisy(rare=0.5, rows=150):

@@ -34,6 +34,7 @@ def record(result: Result, load_seconds: float = 0.0) -> dict[str, Any]:
     fields = {"classes": result.labels, "rows": len(result.predictions), "weight": scores.total}
     for name in ("correct", "unclassified", "confusion", "kappa", "mae", "rmse", "rae", "rrse"):
         fields[name] = getattr(scores, name)
+    fields |= {"log_loss": scores.log_loss, "brier": scores.brier}
     for name in ("precision", "recall", "mcc", "roc_area", "prc_area"):
         fields[name] = getattr(scores, name)
     fields |= {"f_measure": scores.f_measure(), "model": result.description.text}

@@ -110,6 +110,8 @@ def summary(result: Result) -> Grid:
         ("Root mean squared error", trimmed(scores.rmse), ""),
         ("Relative absolute error", "", trimmed(scores.rae)),
         ("Root relative squared error", "", trimmed(scores.rrse)),
+        ("Log loss", trimmed(scores.log_loss), ""),
+        ("Brier score", trimmed(scores.brier), ""),
         ("Total Number of Instances", trimmed(scores.total), ""),
     ]
     return Grid("Summary", ["Score", "Value", "Percent"], rows)
