@@ -23,6 +23,7 @@ class Classified:
     """A new file as read, and the answer for each of its rows."""
 
     table: Table
+    prepared: Table  # as the model was given it
     prediction: Prediction
     labels: tuple[str, ...]
     notes: tuple[str, ...]
@@ -42,7 +43,7 @@ def predict_file(
         raise InputError(f"{path.name} has no rows to classify.")
     model, notes = model_of(result, workers, progress)
     (prediction,) = run_jobs([(_predict, model, prepared)], "Classifying", workers, progress)
-    return Classified(new, prediction, result.labels, (*prepared.notes, *notes))
+    return Classified(new, prepared, prediction, result.labels, (*prepared.notes, *notes))
 
 
 def model_of(

@@ -12,6 +12,7 @@ COMMANDS = (  # each is a module in commands/
     "export",
     "study",
     "experiment",
+    "explain",
 )
 
 

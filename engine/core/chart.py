@@ -3,13 +3,18 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from fitbench.engine.core.arrays import Floats
 from fitbench.engine.core.blocks import Block
 from fitbench.engine.core.grid import Grid
 from fitbench.engine.core.stored import stored
 
-Style = Literal["line", "points", "dashed", "bars", "ring"]
-"""`points` is a line with a dot at each point; `ring` circles single points."""
+Style = Literal["line", "points", "dashed", "bars", "ring", "row-bars", "row-dots"]
+"""`points` is a line with a dot at each point; `ring` circles single points. The last two are for
+a chart with named rows."""
+
+MOST_NAMED_ROWS = 15  # that stay legible in a small window
 
 
 @stored("series")
@@ -23,6 +28,16 @@ class Series:
     colour: str | int  # one of `colours.TONES`, or a class's number
     style: Style = "line"
     spread: Floats | None = None  # half the height of a band around the line
+    whiskers: Floats | None = None  # in named rows: each mark's least and greatest x
+
+    @classmethod
+    def in_rows(
+        cls, name: str, x: Floats, colour: str | int, style: Style, whiskers: Floats | None = None
+    ) -> "Series":
+        """A mark in each of a chart's named rows, except where x is NaN."""
+        rows = np.flatnonzero(~np.isnan(x))
+        ends = None if whiskers is None else whiskers[rows]
+        return cls(name, x[rows], rows.astype(float), colour, style, whiskers=ends)
 
 
 @stored("chart")
@@ -38,6 +53,23 @@ class Chart(Block):
     caption: str = ""
     log_x: bool = False
     reverse_x: bool = False
+    row_names: tuple[
+        str, ...
+    ] = ()  # from the top, in place of the y axis; y is then a row's number
+    y_span: tuple[float, float] | None = None  # that the y axis shows, whatever the values
+
+    @property
+    def origin(self) -> float:
+        """In named rows: the x of no effect, which has a line, and from which bars start."""
+        return 1.0 if self.log_x else 0.0
+
+    @property
+    def all_x(self) -> Floats:
+        """Every x that is drawn."""
+        drawn = [series.x for series in self.series]
+        drawn += [each.whiskers.ravel() for each in self.series if each.whiskers is not None]
+        values = np.concatenate([*drawn, [self.origin] if self.row_names else []])
+        return values[~np.isnan(values)]
 
     def as_text(self, most_lines: int | None = None) -> str:
         table = self.figures.as_text() if self.figures else ""

@@ -18,7 +18,6 @@ from fitbench.engine.data.sample import Sample
 from fitbench.engine.learners.base import Tags
 from fitbench.engine.learners.encoded import EncodedLearner, Fitted, Training
 from fitbench.engine.learners.encoding import Encoder
-from fitbench.engine.learners.listing import ranking
 
 STEPS_AT_ONCE = 4  # down the trees, between looks at which rows have arrived
 LEAF_CELLS = 200_000  # leaves × classes in one tree, which is what takes the memory
@@ -73,7 +72,6 @@ class ForestModel(Fitted):
     thresholds: NDArray[np.float32]
     votes: Matrix  # sparse, nodes × classes: each leaf's class frequencies
     mean_depth: float
-    importances: Floats  # by column
 
     @classmethod
     def of(cls, columns: RankedColumns, class_count: int, trees: list[Any]) -> "ForestModel":
@@ -101,7 +99,6 @@ class ForestModel(Fitted):
             _rounded_down(np.concatenate([part.threshold for part in parts])),
             sparse.csr_array((np.concatenate(votes), cells), (roots[-1], class_count)),
             float(np.mean([part.max_depth for part in parts])),
-            np.mean([part.compute_feature_importances() for part in parts], axis=0),
         )
 
     def shares(self, sample: Sample) -> Floats:
@@ -134,12 +131,7 @@ class ForestModel(Fitted):
     def text(self) -> str:
         trees = len(self.roots)
         leaves = (len(self.tests) / trees + 1) / 2
-        names = [attribute.name for attribute in self.columns.encoder.attributes]
-        importances = np.bincount(self.columns.sources, self.importances, len(names))
-        return (
-            f"Trees: {trees:,}. Mean leaves: {leaves:,.1f}. Mean depth: {self.mean_depth:.1f}.\n"
-            "An attribute's importance is its share of the fall in Gini impurity.\n\n"
-        ) + ranking(names, "importance", importances)
+        return f"Trees: {trees:,}. Mean leaves: {leaves:,.1f}. Mean depth: {self.mean_depth:.1f}."
 
 
 def _rounded_down(thresholds: Floats) -> NDArray[np.float32]:
