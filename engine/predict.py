@@ -18,7 +18,7 @@ from fitbench.engine.result import Result
 from fitbench.engine.workers import SERIAL, Workers, run_jobs
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Classified:
     """A new file as read, and the answer for each of its rows."""
 

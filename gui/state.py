@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -25,9 +26,11 @@ from fitbench.gui.warming import load_all_learners
 if TYPE_CHECKING:
     from fitbench.engine.studies.base import Study
     from fitbench.engine.studies.experiment.design import Experiment
+    from fitbench.engine.studies.explain.case import Case
     from fitbench.engine.workers.processes import Processes
 
 MAX_WORKERS = 8  # each holds a copy of the libraries
+ROW_PAGE = "Why this row"
 
 
 class State(QObject):
@@ -38,6 +41,7 @@ class State(QObject):
     runs_changed = Signal()
     selection_changed = Signal()
     rows_changed = Signal()
+    case_changed = Signal()  # another row is to be explained
     cluster_changed = Signal()
     studied = Signal()  # a run has gained a graph or a table
     experiments_changed = Signal()  # there is a new one, or one has gained a cell
@@ -56,6 +60,7 @@ class State(QObject):
         self.experiments: list[Experiment] = []
         self.selected: Result | None = None
         self.rows: RowSet | None = None  # of the selected run, picked in one of its views
+        self.cases: WeakKeyDictionary[Result, Case] = WeakKeyDictionary()  # the rows to explain
         self.tasks = Tasks(self)
         self.history = QUndoStack(self, undoLimit=30)  # each step may hold a table
         self._cluster = Cluster("")
@@ -239,14 +244,14 @@ class State(QObject):
     def study(self, result: Result, study: "Study", failed: OnFailure | None = None) -> None:
         """Queue a study of a run, and keep its findings with the run."""
         key = study.key(result)
-
-        def keep(findings: Findings) -> None:
-            result.studies[key] = findings
-            self.studied.emit()
-
         if not self.tasks.is_working_for((result, key)):
             work = partial(study.run, result, self.fold_workers)
-            self.tasks.queue(work, keep, failed, owner=(result, key))
+            self.tasks.queue(work, partial(self.keep, result, key), failed, owner=(result, key))
+
+    def keep(self, result: Result, key: str, findings: Findings) -> None:
+        """Add a study's findings to a run, so that they are saved and reported with it."""
+        result.studies[key] = findings
+        self.studied.emit()
 
     def preview(
         self, owner: object, activity: str, jobs: Sequence[Job], done: Callable[[list[Any]], None]
@@ -303,6 +308,13 @@ class State(QObject):
         self.rows = rows
         self.rows_changed.emit()
         self.show_page("Predictions")
+
+    def explain(self, result: Result, case: "Case") -> None:
+        """Show why a row gets its answer from this run, in Explain."""
+        self.cases[result] = case
+        self.case_changed.emit()
+        self.show_page("Explain")
+        self.show_page(ROW_PAGE)
 
     def delete(self, result: Result) -> None:
         """Remove a run from the list, as an undoable step."""

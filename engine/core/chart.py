@@ -53,9 +53,7 @@ class Chart(Block):
     caption: str = ""
     log_x: bool = False
     reverse_x: bool = False
-    row_names: tuple[
-        str, ...
-    ] = ()  # from the top, in place of the y axis; y is then a row's number
+    row_names: tuple[str, ...] = ()  # from the top, in place of a y axis; y is then a row's number
     y_span: tuple[float, float] | None = None  # that the y axis shows, whatever the values
 
     @property
@@ -70,6 +68,18 @@ class Chart(Block):
         drawn += [each.whiskers.ravel() for each in self.series if each.whiskers is not None]
         values = np.concatenate([*drawn, [self.origin] if self.row_names else []])
         return values[~np.isnan(values)]
+
+    @property
+    def log_ticks(self) -> Floats:
+        """Round values of x that span all that is drawn, for a logarithmic axis."""
+        low, high = self.all_x.min(), self.all_x.max()
+        if high < 4 * low:  # too narrow to hold several of 1, 2 and 5
+            width = high - low or low
+            step = 10 ** np.floor(np.log10(width / 2))
+            step *= 1 if width < 8 * step else 2
+            return step * np.arange(max(np.floor(low / step), 1), np.ceil(high / step) + 1)
+        powers = np.arange(np.floor(np.log10(low)), np.ceil(np.log10(high)) + 1)
+        return np.outer(10**powers, (1, 2, 5) if high < 1000 * low else (1,)).ravel()
 
     def as_text(self, most_lines: int | None = None) -> str:
         table = self.figures.as_text() if self.figures else ""

@@ -13,6 +13,7 @@ from fitbench.engine.predict import Classified
 from fitbench.engine.reports.listing import ABSENT, Column, Listing
 from fitbench.engine.reports.tables import UNCLASSIFIED_TITLE
 from fitbench.engine.result import Result
+from fitbench.engine.studies.explain.case import Case
 
 OUTCOME, PREDICTED = "Outcome", "Predicted"
 OUTCOMES = ("Right", "Wrong", UNCLASSIFIED_TITLE)
@@ -64,6 +65,15 @@ def tested_listing(result: Result, only: RowSet | None = None, errors: bool = Fa
     return Listing(table.name, columns, lines)
 
 
+def tested_case(result: Result, only: RowSet | None, line: int) -> Case:
+    """The row that one of `tested_listing`'s lines stands for, with the model that answered it."""
+    rows, entries = _lines(result, only)
+    table, row = only.table if only else result.tested, int(rows[line])
+    if entries[line] == ABSENT:
+        return Case(table, row)
+    return Case.answered(result, table, row, int(entries[line]))
+
+
 def new_listing(classified: Classified) -> Listing:
     """Every row of a new file, in its order, with all its columns."""
     table, prediction, labels = classified.table, classified.prediction, classified.labels
@@ -79,6 +89,7 @@ def new_listing(classified: Classified) -> Listing:
 
 
 def data_listing(table: Table) -> Listing:
+    """Every row of a table, with its weight if the weights differ from 1."""
     rows = np.arange(len(table))
     weights = (
         [Column("Weight", table.weights, rows, "{:g}".format)] if (table.weights != 1).any() else []

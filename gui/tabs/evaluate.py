@@ -6,6 +6,7 @@ from fitbench.gui.views.base import Pages
 VIEWS = {
     "Summary": "fitbench.gui.views.summary:SummaryView",
     "Curves": "fitbench.gui.views.curves.view:CurvesView",
+    "Explain": "fitbench.gui.views.explain.view:ExplainView",
     "Hyperspheres": "fitbench.gui.views.hba.view:HypersphereView",
     "Overfitting": "fitbench.gui.views.overfitting.view:OverfittingView",
     "Tree": "fitbench.gui.views.tree.explorer:TreeExplorer",
@@ -17,5 +18,7 @@ VIEWS = {
 
 
 class EvaluateTab(Pages):
+    """A page for each of VIEWS."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state, VIEWS)

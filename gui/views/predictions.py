@@ -17,9 +17,11 @@ from fitbench.engine.reports.predictions import (
     OUTCOMES,
     RowSet,
     new_listing,
+    tested_case,
     tested_listing,
 )
 from fitbench.engine.result import Result
+from fitbench.engine.studies.explain.case import Case
 from fitbench.gui.importing import answers_to
 from fitbench.gui.state import State
 from fitbench.gui.theme import blend, colour
@@ -28,16 +30,18 @@ from fitbench.gui.views.listing import ListingView
 from fitbench.gui.widgets.basic import STRETCH, Card, Choice, Notice, button, column, row, tooltip
 from fitbench.gui.widgets.dialogs import ask_to_open
 
-Source = RowSet | Listing | None
+Source = RowSet | Classified | None
 """Some of the run's rows, a new file's predictions, or all the tested rows."""
 
 _TONES = dict(zip(OUTCOMES[1:], ("wrong", "faint"), strict=True))
 
 
 class PredictionsView(RunView):
+    """A line for each row, from which Explain is one click away."""
+
     def __init__(self, state: State) -> None:
         super().__init__(state, "Each row's prediction appears")
-        self._applied: WeakKeyDictionary[Result, Listing] = WeakKeyDictionary()
+        self._applied: WeakKeyDictionary[Result, Classified] = WeakKeyDictionary()
         self._sources: list[Source] = []
         self._source: Source = state.rows
         self.table = ListingView(state, "Predictions", _shade)
@@ -47,8 +51,11 @@ class PredictionsView(RunView):
         self.errors.clicked.connect(self.invalidate)
         help = "Train on all rows, and classify the rows of another file"
         apply = button("Apply to a new file…", self._apply, help)
+        help = "Show each attribute's part in the selected row's answer"
+        self._why = button("Why this row?", self._explain, help)
+        self.table.doubleClicked.connect(self._explain)
         self._notice, self._notes = Notice(), Notice("note")
-        controls = row(self.rows, self.errors, STRETCH, apply, gap=12)
+        controls = row(self.rows, self.errors, STRETCH, self._why, apply, gap=12)
         body = column(controls, self._notice, self._notes, (self.table, 1))
         self._card = Card("Predictions", body, *self.table.tools())
         self.body.setLayout(column(self._card))
@@ -59,14 +66,16 @@ class PredictionsView(RunView):
         self._sources = [None, *(source for source in offered if source is not None)]
         source = self._source = self._source if self._source in self._sources else None
         self.rows.offer([*map(_title, self._sources)], self._sources.index(source))
-        is_new = isinstance(source, Listing)
+        is_new = isinstance(source, Classified)
         self.errors.setEnabled(not is_new)
         help = "A new file is not scored." if is_new else "Wrong and unclassified rows only."
         self.errors.setToolTip(tooltip(help))
         errors = self.errors.isChecked()
 
         def work() -> Listing:
-            return source if isinstance(source, Listing) else tested_listing(result, source, errors)
+            if isinstance(source, Classified):
+                return new_listing(source)
+            return tested_listing(result, source, errors)
 
         self.state.tasks.compute(self, work, partial(self._show, result))
 
@@ -74,6 +83,18 @@ class PredictionsView(RunView):
         count = counted(len(listing), "row")
         self._card.title.setText(f"Predictions of {self.state.title_of(result)}: {count}")
         self.table.show_listing(listing)
+        self._why.setEnabled(bool(len(listing)))
+
+    def _explain(self) -> None:
+        result, listing, source = self.state.selected, self.table.listing, self._source
+        is_stale = any(map(self.state.tasks.is_working_for, (self, self.table)))
+        if result is None or not listing or is_stale:
+            return
+        line = int(listing.lines[max(self.table.currentIndex().row(), 0)])
+        if isinstance(source, Classified):
+            self.state.explain(result, Case(source.prepared, line))
+        else:
+            self.state.explain(result, tested_case(result, source, line))
 
     def _turn_to(self, source: Source) -> None:
         self._source = source
@@ -86,7 +107,7 @@ class PredictionsView(RunView):
 
     def _predict(self, result: Result, path: Path, options: ReadOptions) -> None:
         def keep(classified: Classified) -> None:
-            self._applied[result] = new_listing(classified)
+            self._applied[result] = classified
             self._notes.say(" ".join(classified.notes[-4:]), ("Dismiss", self._notes.hide))
             self._turn_to(self._applied[result])
 
@@ -100,8 +121,8 @@ class PredictionsView(RunView):
 
 
 def _title(source: Source) -> str:
-    if isinstance(source, Listing):
-        return f"New file: {source.title}"
+    if isinstance(source, Classified):
+        return f"New file: {source.table.name}"
     return f"Rows: {source.title}" if source else "All tested rows"
 
 

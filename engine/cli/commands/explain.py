@@ -34,7 +34,7 @@ def add_options(command: ArgumentParser) -> None:
         "--row",
         type=int,
         metavar="N",
-        help="also explain this row, from 1; of the test file, if any",
+        help="also explain this row, from 1 as in Predictions",
     )
     add("--attribute", metavar="NAME", help="also show how this attribute moves the probability")
     add("--label", help="the class whose probability those two explain; default: the positive one")

@@ -39,9 +39,8 @@ class Case:
         entries = np.flatnonzero(result.predictions.rows == row)
         if not has_folds or table is not result.tested or not len(entries):
             return cls(table, row)
-        return cls(
-            table, row, int(result.predictions.splits[entries[0] if entry is None else entry])
-        )
+        place = entries[0] if entry is None else entry
+        return cls(table, row, int(result.predictions.splits[place]))
 
     @property
     def title(self) -> str:

@@ -1,4 +1,4 @@
-"""Partial dependence: the mean probability, as every row is given the same value of an attribute."""
+"""Partial dependence: the mean probability, as all rows are given one value of an attribute."""
 
 from dataclasses import dataclass
 

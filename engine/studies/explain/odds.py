@@ -63,9 +63,7 @@ class Ratios(Findings):
         width = 1 if np.isnan(self.log_odds[:, 1]).all() else 3
         header = ["Term", "Against", *["Odds ratio", "95% from", "to"][:width]]
         ratios, listed = self.ratios, self._strongest(MOST_TERMS)
-        lines = [
-            [self.terms[at], self.against[at], *map(_ratio, ratios[at, :width])] for at in listed
-        ]
+        lines = [[self.terms[at], self.against[at], *_spelled(ratios[at, :width])] for at in listed]
         if len(listed) < len(self.terms):
             lines.append([f"… and {len(self.terms) - len(listed):,} weaker terms", "", ""])
         return Grid(title, header, lines)
@@ -77,12 +75,11 @@ class Ratios(Findings):
         return sorted(np.argsort(-strengths, stable=True)[:most].tolist())
 
 
-def _ratio(ratio: float) -> str:
-    """With more places near 1, where the ratio for a small unit lies."""
-    if not 0.01 <= ratio < 1000:
-        return f"{ratio:.3g}"
-    places = 1 - np.floor(np.log10(max(abs(ratio - 1), 1e-9)))
-    return f"{ratio:.{max(int(places), 3)}f}"
+def _spelled(ratios: Floats) -> list[str]:
+    """One term's figures, with more places if all are near 1, as they are for a small unit."""
+    farthest = np.clip(abs(ratios - 1).max(), 1e-9, 1)
+    places = max(1 - int(np.floor(np.log10(farthest))), 3)
+    return [f"{each:.{places}f}" if 0.01 <= each < 1000 else f"{each:.3g}" for each in ratios]
 
 
 class OddsRatios(Study):

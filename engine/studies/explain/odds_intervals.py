@@ -128,8 +128,8 @@ def _has_copies(table: Table) -> bool:
 def _method(recipe: Recipe, rows: Sample, labelled: int, are_counts: bool) -> str:
     table = rows.table
     sentences = [
-        f"From a fit with no penalty on {counted(len(rows), 'row')}, so they differ a little from "
-        "the run's own weights. Each ratio holds the other terms fixed, and has a 95% Wald interval."
+        f"From a fit with no penalty on {counted(len(rows), 'row')}, so they may differ from the "
+        "run's own weights. Each ratio holds the other terms fixed, and has a 95% Wald interval."
     ]
     if table.families is not None:
         what = "row with its copies" if _has_copies(table) else "group"

@@ -110,7 +110,7 @@ def means_and_spreads(parts: Sequence[Rises]) -> tuple[tuple[str, ...], Floats, 
     sums, weights = np.zeros((len(families), len(names), 2)), np.zeros(len(families))
     for part in parts:
         family = families.searchsorted(part.families)
-        cells = np.ix_(family, [places[name] for name in part.names])
+        cells = np.ix_(family, np.array([places[name] for name in part.names]))
         np.add.at(sums, cells, part.weights[:, None, None] * part.rises)
         np.add.at(weights, family, part.weights)
     means = sums.sum(axis=0) / weights.sum()

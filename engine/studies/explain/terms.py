@@ -1,4 +1,4 @@
-"""The terms of a logistic regression in the data's own units, and what a stored model gives them."""
+"""A logistic regression's terms in the data's own units, and what a stored model gives them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -65,7 +65,7 @@ def _maximum(design: Floats, signs: Floats, weights: Floats) -> Floats:
     def loss(slopes: Floats) -> float:
         return float(weights @ np.logaddexp(0, -signs * (design @ slopes)))
 
-    slopes = step = np.zeros(design.shape[1])
+    slopes, step = np.zeros((2, design.shape[1]))
     for _ in range(_MOST_STEPS):
         check_cancelled()
         residuals, information = _derivatives(design, signs, weights, slopes)

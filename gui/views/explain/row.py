@@ -28,7 +28,9 @@ class RowPage(ChartPage):
         self._shown: tuple[Result, Case] | None = None
         self._columns: list[int] = []
         self._label: int | None = None  # as the user chose it for this row
-        self._number = QSpinBox(minimum=1, keyboardTracking=False, accessibleName="Row to explain")
+        self._number = QSpinBox(minimum=1)
+        self._number.setKeyboardTracking(False)
+        self._number.setAccessibleName("Row to explain")
         self._number.valueChanged.connect(self._turn_to)
         self._class = Choice("Probability of", 10)
         self._class.activated.connect(self._choose_class)
@@ -36,7 +38,6 @@ class RowPage(ChartPage):
         self._attribute.activated.connect(self._offer_values)
         self._value.setEditable(True)
         self._value.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        self._value.setCompleter(None)
         self._value.activated.connect(self._change)
         typed = self._value.lineEdit()
         assert typed
@@ -77,7 +78,11 @@ class RowPage(ChartPage):
             self._columns = columns_read(result.table, result.recipe.preparation)
             self._attribute.offer([result.table.attributes[at].name for at in self._columns], 0)
             self._class.offer(result.labels, result.positive)
-        if not before or (before[0], before[1].table, before[1].row) != (result, case.table, case.row):
+        if not before or (before[0], before[1].table, before[1].row) != (
+            result,
+            case.table,
+            case.row,
+        ):
             self._label = None
             self.say(f"Explaining {case.title}…")
         with QSignalBlocker(self._number):

@@ -32,7 +32,9 @@ class ImportancePage(ChartPage):
         elif refusal := self._study.refusal(result):
             self.say(refusal)
         else:
-            offer = "Which attributes matter? Each is shuffled among held-out rows, to see the loss."
+            offer = (
+                "Which attributes matter? Each is shuffled among held-out rows, to see the loss."
+            )
             fits = self._study.fits(result)
             if fits:
                 offer += f"\nIt trains the learner about {counted(fits, 'time')}."
