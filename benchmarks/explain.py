@@ -96,10 +96,15 @@ def compare_parts():
     for kind in ("logistic", "tree", "forest"):
         result, sizes, gaps = run_of(read_table(dataset("diabetes")), kind), [], []
         for row in range(5):
-            ours, theirs = explain_row(result, Case(result.table, row)).found, exact_parts(result, row)
+            ours, theirs = (
+                explain_row(result, Case(result.table, row)).found,
+                exact_parts(result, row),
+            )
             sizes += [*abs(ours.parts)]
             gaps += [*abs(ours.parts - [theirs[name] for name in ours.names])]
-        print_row(f"diabetes, {kind}", *(f"{x:.4f}" for x in (max(sizes), max(gaps), np.mean(gaps))))
+        print_row(
+            f"diabetes, {kind}", *(f"{x:.4f}" for x in (max(sizes), max(gaps), np.mean(gaps)))
+        )
     print("shap on the cohort's first row, logistic:", exact_parts(run_of(cohort(), "logistic"), 0))
 
 
@@ -111,7 +116,9 @@ def peer_importance(result):
         training, held_out = without(sample, fold.held_out), sample.take(fold.held_out)
         forest = RandomForestClassifier().fit(encoder.dense(training), training.classes)
         rows = encoder.dense(held_out)
-        permutation_importance(forest, rows, held_out.classes, scoring="neg_brier_score", n_repeats=3)
+        permutation_importance(
+            forest, rows, held_out.classes, scoring="neg_brier_score", n_repeats=3
+        )
 
 
 def compare_speed():
@@ -121,7 +128,9 @@ def compare_speed():
         row = processor_seconds(explain_row, result, Case(result.table, 0))
         print_row(kind, f"{row:.2f}", f"{processor_seconds(Importance().run, result):.2f}")
     folds = result.recipe.test.folds
-    print_row("scikit-learn's forest", "", f"{folds * processor_seconds(peer_importance, result):.2f}")
+    print_row(
+        "scikit-learn's forest", "", f"{folds * processor_seconds(peer_importance, result):.2f}"
+    )
 
 
 def rank_noise():

@@ -46,6 +46,7 @@ class PredictionsView(RunView):
         self._source: Source = state.rows
         self.table = ListingView(state, "Predictions", _shade)
         self.rows = Choice("Rows to show", 40)
+        self.rows.setMinimumWidth(140)
         self.rows.activated.connect(lambda index: self._turn_to(self._sources[index]))
         self.errors = QCheckBox("Errors only")
         self.errors.clicked.connect(self.invalidate)

@@ -55,7 +55,9 @@ def test_a_sample_of_a_long_table_stands_for_it(monkeypatch):
 
 def test_filters_and_costs_run_inside_and_a_text_is_one_attribute():
     table = cohort(120)
-    notes = [f"patient {row} feels {'bad' if ill else 'fine'}" for row, ill in enumerate(table.classes)]
+    notes = [
+        f"patient {row} feels {'bad' if ill else 'fine'}" for row, ill in enumerate(table.classes)
+    ]
     table = table_of(note=notes, age=table.values[:, 1], ill=[f"c{x}" for x in table.classes])
     attributes = (replace(table.attributes[0], kind=Kind.TEXT), *table.attributes[1:])
     filters = {"filters": [{"kind": "standardise"}, {"kind": "words", "names": ["note"]}]}

@@ -30,15 +30,15 @@ def with_column(index, column):
 @pytest.mark.parametrize(
     ("options", "glucose"),  # statsmodels' figures, from benchmarks/explain.py
     [
-        ({}, SM1),
-        ({"clinics": 40}, SM2),
-        ({"weights": COUNTS}, SM3),
+        ({}, [1.05550945, 1.0403769, 1.0708621]),
+        ({"clinics": 40}, [1.06349577, 1.04432407, 1.08301942]),
+        ({"weights": COUNTS}, [1.05702284, 1.04693865, 1.06720416]),
     ],
 )
 def test_they_agree_with_statsmodels(options, glucose):
     found = ratios(cohort(**options))
     assert found.terms == ("glucose", "age", "smoking = former", "smoking = current", "noise")
-    assert found.against[2] == "never"
+    assert found.comparisons[2] == "against never"
     assert found.ratios[0] == pytest.approx(glucose, abs=1e-7)
 
 

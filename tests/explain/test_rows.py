@@ -25,7 +25,8 @@ def logistic():
 
 
 def test_the_parts_agree_with_shap(logistic):
-    exact = SHAP  # from benchmarks/explain.py
+    # from benchmarks/explain.py
+    exact = {"glucose": 0.3721, "age": -0.2422, "smoking": -0.1349, "noise": -0.0178}
     found = explain_row(logistic, Case(logistic.table, 0)).found
     assert dict(zip(found.names, found.parts, strict=True)) == pytest.approx(exact, abs=0.005)
 
@@ -81,13 +82,17 @@ def test_a_run_without_its_model_is_fitted_again(logistic):
 
 def test_the_command(tmp_path, capsys):
     project, output = str(tmp_path / "p.fitbench"), tmp_path / "out"
-    assert main(["run", "diabetes", "--learner", "logistic", "--folds", "2", "--save", project]) == 0
+    assert (
+        main(["run", "diabetes", "--learner", "logistic", "--folds", "2", "--save", project]) == 0
+    )
     explain = ["explain", project, "--output", str(output), "--attribute", "plas"]
     assert main([*explain, "--row", "768", "--format", "json"]) == 0
     found = json.loads(output.read_text("utf-8"))
     assert next(iter(found["importance"])) == "plas"
     assert found["odds_ratios"]["plas"] == pytest.approx([1.03579, 1.02829, 1.04335], abs=1e-5)
-    assert found["base"] + sum(found["contributions"].values()) == pytest.approx(found["probability"])
+    assert found["base"] + sum(found["contributions"].values()) == pytest.approx(
+        found["probability"]
+    )
     assert main([*explain, "--row", "1", "--format", "html"]) == 0
     assert output.read_text("utf-8").count("<svg") == 4
     for row in "0", "769":

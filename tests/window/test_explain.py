@@ -23,7 +23,7 @@ def test_from_what_matters_to_one_row_and_a_changed_value(user):
     assert user.cells("Partial dependence table")[-1][0] == "199"
     user.go("Odds ratios")
     user.click("Table")
-    assert ["plas", "1 less", "1.036", "1.028", "1.043"] in user.cells("Odds ratios table")
+    assert ["plas", "per unit", "1.036", "1.028", "1.043"] in user.cells("Odds ratios table")
     assert list(user.state.selected.studies) == ["importance", "odds-ratios"]
 
     user.go("Predictions")

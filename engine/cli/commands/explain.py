@@ -103,7 +103,7 @@ def _odds_ratios(result: Result, workers: Workers) -> Section:
     assert isinstance(found, Ratios)
     return found.chart(result), {
         "odds_ratios": dict(zip(found.terms, found.ratios, strict=True)),
-        "odds_ratios_against": dict(zip(found.terms, found.against, strict=True)),
+        "odds_ratios_comparison": dict(zip(found.terms, found.comparisons, strict=True)),
         "odds_ratios_method": found.method,
     }
 

@@ -48,8 +48,9 @@ class Dependence:
         x, x_title = self.values, attribute.name
         if attribute.kind is Kind.DATE:
             x, x_title = (x - x[0]) / _DAY, f"{attribute.name} (days since {texts[0]})"
-        line = Series(self.labels[label], x, means, label, "points")
-        return Chart(title, x_title, measure, (line,), figures, self.method, y_span=(0, 1))
+        line = Series("", x, means, label, "points")
+        span = 0, min(1.25 * means.max(), 1) or 1  # from 0, so that a slight effect looks slight
+        return Chart(title, x_title, measure, (line,), figures, self.method, y_span=span)
 
 
 def varied_columns(result: Result) -> list[int]:

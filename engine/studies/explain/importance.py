@@ -62,9 +62,12 @@ class Importances(Findings):
             f"{self.method} The Brier score is the probabilities' mean squared error; ± is two "
             "standard errors. Attributes that can stand in for each other may all score low."
         )
+        x_title = f"{titles[which]} when the attribute is shuffled"
+        if len(shown) < len(order):
+            x_title += f": the {len(shown)} largest of {len(order):,}"
         return Chart(
             Importance.title,
-            f"{titles[which]} when the attribute is shuffled",
+            x_title,
             "",
             (bars,),
             Grid(Importance.title, header, lines),

@@ -34,7 +34,7 @@ class Ratios(Findings):
     """The odds ratios of the positive class, in the order of the attributes."""
 
     terms: tuple[str, ...]
-    against: tuple[str, ...]
+    comparisons: tuple[str, ...]
     log_odds: Floats  # terms × (value, low, high); the last two are NaN if they are withheld
     method: str
 
@@ -52,7 +52,7 @@ class Ratios(Findings):
         shown = self._strongest(MOST_NAMED_ROWS)
         drawn = np.exp(self.log_odds[shown].clip(-_FARTHEST_DRAWN, _FARTHEST_DRAWN))
         dots = Series.in_rows("", drawn[:, 0], "right", "row-dots", drawn[:, 1:])
-        names = tuple(f"{self.terms[at]} (against {self.against[at]})" for at in shown)
+        names = tuple(f"{self.terms[at]} ({self.comparisons[at]})" for at in shown)
         x_title = f"Odds ratio of {result.labels[result.positive]}"
         if len(shown) < len(self.terms):
             x_title += f": the {len(shown)} strongest of {len(self.terms):,} terms"
@@ -61,9 +61,11 @@ class Ratios(Findings):
 
     def _grid(self, title: str) -> Grid:
         width = 1 if np.isnan(self.log_odds[:, 1]).all() else 3
-        header = ["Term", "Against", *["Odds ratio", "95% from", "to"][:width]]
+        header = ["Term", "Comparison", *["Odds ratio", "95% from", "to"][:width]]
         ratios, listed = self.ratios, self._strongest(MOST_TERMS)
-        lines = [[self.terms[at], self.against[at], *_spelled(ratios[at, :width])] for at in listed]
+        lines = [
+            [self.terms[at], self.comparisons[at], *_spelled(ratios[at, :width])] for at in listed
+        ]
         if len(listed) < len(self.terms):
             lines.append([f"… and {len(self.terms) - len(listed):,} weaker terms", "", ""])
         return Grid(title, header, lines)
@@ -116,4 +118,4 @@ def _ratios(table: Table, recipe: Recipe, model: Model | None, positive: int) ->
             "whose penalty draws them towards 1, and which takes a missing value as the mean."
         )
     names = tuple(term.name for term in terms)
-    return Ratios(names, tuple(term.against for term in terms), log_odds, method)
+    return Ratios(names, tuple(term.comparison for term in terms), log_odds, method)

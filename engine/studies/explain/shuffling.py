@@ -21,7 +21,7 @@ from fitbench.engine.studies.explain.mixing import (
 
 FEWEST_ROWS, MOST_ROWS = 200, 5_000  # that are scored, in all folds together
 MOST_SHUFFLES = 10
-_MIXED_ROWS = 60_000  # a small table is shuffled again until it has given about so many
+_MIXED_ROWS = 40_000  # a small table is shuffled again until it has given about so many
 _MIXED_CELLS = 100_000_000  # beyond this, a wide table has fewer of its rows scored
 _FEWEST_DONORS = 5  # rows or groups; a smaller fold takes its values from the whole table
 

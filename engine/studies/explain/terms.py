@@ -26,7 +26,7 @@ class Term:
     """A number, or one label of an attribute against its reference label."""
 
     name: str
-    against: str  # what the odds are compared with
+    comparison: str  # such as “per unit” or “against never”
     step: float  # what is compared, in the values that the learner sees
 
 
@@ -49,13 +49,14 @@ class Units:
         """Of a number or a date."""
         step = self._steps.get(attribute.name, 1)
         if attribute.kind is Kind.DATE or attribute.name in self._dates:
-            return Term(attribute.name, "a year earlier", step * _YEAR)
-        return Term(attribute.name, "1 less", step)
+            return Term(attribute.name, "per year", step * _YEAR)
+        return Term(attribute.name, "per unit", step)
 
 
 def label_term(attribute: Attribute, label: int, reference: int) -> Term:
     """Of one label."""
-    return Term(f"{attribute.name} = {attribute.labels[label]}", attribute.labels[reference], 1)
+    name = f"{attribute.name} = {attribute.labels[label]}"
+    return Term(name, f"against {attribute.labels[reference]}", 1)
 
 
 def term_columns(rows: Sample, units: Units) -> Iterator[tuple[Term, Floats]]:

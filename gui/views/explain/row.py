@@ -45,6 +45,8 @@ class RowPage(ChartPage):
         self._restore = button("Restore", self._undo_changes, "Go back to the row's own values")
         self._verdict, self._notice = ElidedLabel(role="title"), Notice()
         self.table.cells.text_columns = 2
+        for box in self._number, self._class, self._attribute, self._value:
+            box.setMinimumWidth(48)  # they give way, so that the window can be as narrow as ever
         which = label("Row"), self._number, label("Probability of"), self._class
         what_if = label("Change"), self._attribute, label("to"), self._value, self._restore
         self.lay_out(row(*which, STRETCH, *what_if), self._notice, self._verdict)
