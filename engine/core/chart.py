@@ -17,6 +17,15 @@ a chart with named rows."""
 MOST_NAMED_ROWS = 15  # that stay legible in a small window
 
 
+def round_ticks(low: float, high: float) -> Floats:
+    """About six round values at equal steps, which span the range."""
+    rough = (high - low or 1) / 6
+    decade = 10 ** np.floor(np.log10(rough))
+    step = next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= rough)
+    first, last = np.floor(low / step + 1e-9), np.ceil(high / step - 1e-9)
+    return step * np.arange(first, max(last, first + 1) + 1)
+
+
 @stored("series")
 @dataclass(frozen=True, eq=False)
 class Series:
@@ -73,11 +82,8 @@ class Chart(Block):
     def log_ticks(self) -> Floats:
         """Round values of x that span all that is drawn, for a logarithmic axis."""
         low, high = self.all_x.min(), self.all_x.max()
-        if high < 4 * low:  # too narrow to hold several of 1, 2 and 5
-            width = high - low or low
-            step = 10 ** np.floor(np.log10(width / 2))
-            step *= 1 if width < 8 * step else 2
-            return step * np.arange(max(np.floor(low / step), 1), np.ceil(high / step) + 1)
+        if high < 3 * low:  # too narrow to hold several of 1, 2 and 5
+            return round_ticks(low, high)
         powers = np.arange(np.floor(np.log10(low)), np.ceil(np.log10(high)) + 1)
         return np.outer(10**powers, (1, 2, 5) if high < 1000 * low else (1,)).ravel()
 

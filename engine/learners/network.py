@@ -16,7 +16,6 @@ from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.learners.encoded import EncodedLearner, Fitted, Training
 from fitbench.engine.learners.encoding import Encoder
-from fitbench.engine.learners.listing import ranking
 
 FEWEST_UNITS, MOST_UNITS = 16, 128
 LARGEST_LAYER, MOST_LATER_LAYERS = 2_000, 9
@@ -51,16 +50,12 @@ class NetworkModel(Fitted):
         return softmax(signals)
 
     def text(self) -> str:
-        influence = np.ones(len(self.biases[-1]))
-        for weights in reversed(self.weights):
-            influence = np.abs(weights) @ influence
         units = ", then ".join(f"{len(biases):,}" for biases in self.biases[:-1])
         return (
-            f"Inputs: {len(influence):,}. Hidden units (rectified linear): {units}. "
+            f"Inputs: {len(self.weights[0]):,}. Hidden units (rectified linear): {units}. "
             f"Outputs: {len(self.biases[-1]):,}.\n"
-            f"Passes of {self.method}: {self.passes:,}. Final loss: {self.loss:.4f}.\n"
-            "An input's influence is its part of the weight on all paths to the outputs.\n\n"
-        ) + ranking(self.encoder.names, "influence", influence / (influence.sum() or 1))
+            f"Passes of {self.method}: {self.passes:,}. Final loss: {self.loss:.4f}."
+        )
 
 
 class NeuralNetwork(EncodedLearner):

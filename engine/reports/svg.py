@@ -7,7 +7,7 @@ from html import escape
 import numpy as np
 
 from fitbench.engine.core.arrays import Floats
-from fitbench.engine.core.chart import Chart, Series
+from fitbench.engine.core.chart import Chart, Series, round_ticks
 from fitbench.engine.core.colours import TONES, class_hex
 from fitbench.engine.core.diagram import Diagram
 from fitbench.engine.learners.bayes.graph import BayesGraph
@@ -18,6 +18,7 @@ from fitbench.engine.learners.tree.structure import Tree
 
 MOST_NODES = 200
 _LEFT, _TOP, _WIDTH, _HEIGHT = 52, 10, 330, 270
+_ROW, _LONGEST_ROW_NAME = 22, 56
 _LETTER, _LEVEL, _BOX = 6.8, 62, 24
 
 
@@ -34,12 +35,15 @@ def _text(x: float, y: float, text: str, more: str = "") -> str:
 
 def chart_picture(chart: Chart) -> str:
     """The chart with its axes and legend; nothing, if it has no points."""
-    all_x = np.concatenate([series.x for series in chart.series])
+    if chart.row_names:
+        return _rows_picture(chart)
+    all_x = chart.all_x
     all_y = np.concatenate([series.y for series in chart.series])
     if not len(all_x):
         return ""
     across = _Axis.over(all_x.min(), all_x.max(), chart.log_x)
-    up = _Axis.over(min(all_y.min(), 0), all_y.max(), False)
+    low, high = chart.y_span or (min(all_y.min(), 0), all_y.max())
+    up = _Axis.over(low, high, False)
     bottom = _TOP + _HEIGHT
 
     def left(x: Floats) -> Floats:
@@ -56,15 +60,55 @@ def chart_picture(chart: Chart) -> str:
         parts.append(_text(_LEFT - 6, y + 4, f"{tick:,.10g}", 'class="end"'))
     parts.append(_text(_LEFT + _WIDTH / 2, bottom + 34, chart.x_title))
     parts.append(_text(-_TOP - _HEIGHT / 2, 12, chart.y_title, 'transform="rotate(-90)"'))
-    for number, series in enumerate(chart.series):
-        colour = (
-            TONES[series.colour] if isinstance(series.colour, str) else class_hex(series.colour)
-        )
-        parts += _marks(series, left(series.x), top, colour)
-        key = bottom + 46 + 16 * number
-        parts.append(f'<rect x="{_LEFT}" y="{key}" width="10" height="10" fill="{colour}"/>')
-        parts.append(_text(_LEFT + 16, key + 9, shortened(series.name, 48), 'class="start"'))
-    return _svg(0, _LEFT + _WIDTH + 20, bottom + 50 + 16 * len(chart.series), chart.title, parts)
+    for series in chart.series:
+        parts += _marks(series, left(series.x), top, _colour(series))
+    return _with_legend(chart, parts, _LEFT, bottom)
+
+
+def _rows_picture(chart: Chart) -> str:
+    names = [shortened(name, _LONGEST_ROW_NAME) for name in chart.row_names]
+    start, bottom = _LETTER * max(map(len, names)) + 12, _TOP + _ROW * len(names)
+    across = _Axis.over(chart.all_x.min(), chart.all_x.max(), chart.log_x)
+    if chart.log_x and len(chart.log_ticks) <= 9:
+        across = _Axis(chart.log_ticks, True)
+
+    def left(x: Floats) -> Floats:
+        return start + _WIDTH * across.place(x)
+
+    origin = left(np.array(chart.origin))
+    parts = [f'<path d="M{origin:.1f} {_TOP}V{bottom}M{start:.1f} {bottom}h{_WIDTH}"/>']
+    for tick, x in zip(across.ticks, left(across.ticks), strict=True):
+        parts.append(_text(x, bottom + 16, f"{tick:,.10g}"))
+    parts.append(_text(start + _WIDTH, bottom + 34, chart.x_title, 'class="end"'))
+    for number, name in enumerate(names):
+        parts.append(_text(start - 6, _TOP + _ROW * (number + 0.5) + 4, name, 'class="end"'))
+    for series in chart.series:
+        middles, fill = _TOP + _ROW * (series.y + 0.5), f'fill="{_colour(series)}"'
+        for x, y in zip(left(series.x), middles, strict=True):
+            if series.style == "row-bars":
+                corners = np.array([origin, x, x, origin]), y + np.array([-7, -7, 7, 7])
+                parts.append(f'<polygon points="{_points(*corners)}" {fill}/>')
+            else:
+                parts.append(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="4" {fill}/>')
+        if series.whiskers is not None:
+            for ends, y in zip(left(series.whiskers), middles, strict=True):
+                if np.isfinite(ends).all():
+                    line = _points(ends, np.full(2, y))
+                    parts.append(f'<polyline points="{line}" stroke="{TONES["text"]}88"/>')
+    return _with_legend(chart, parts, start, bottom)
+
+
+def _with_legend(chart: Chart, parts: list[str], left: float, bottom: float) -> str:
+    named, keys = [series for series in chart.series if series.name], []
+    for number, series in enumerate(named):
+        y, fill = bottom + 46 + 16 * number, _colour(series)
+        keys.append(f'<rect x="{left:.0f}" y="{y}" width="10" height="10" fill="{fill}"/>')
+        keys.append(_text(left + 16, y + 9, shortened(series.name, 48), 'class="start"'))
+    return _svg(0, left + _WIDTH + 20, bottom + 50 + 16 * len(named), chart.title, parts + keys)
+
+
+def _colour(series: Series) -> str:
+    return TONES[series.colour] if isinstance(series.colour, str) else class_hex(series.colour)
 
 
 @dataclass(frozen=True)
@@ -78,11 +122,7 @@ class _Axis:
     def over(cls, low: float, high: float, is_log: bool) -> "_Axis":
         if is_log:
             return cls(10 ** np.arange(np.floor(np.log10(low)), np.ceil(np.log10(high)) + 1), True)
-        rough = (high - low or 1) / 6
-        decade = 10 ** np.floor(np.log10(rough))
-        step = next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= rough)
-        first, last = np.floor(low / step + 1e-9), np.ceil(high / step - 1e-9)
-        return cls(step * np.arange(first, max(last, first + 1) + 1), False)
+        return cls(round_ticks(low, high), False)
 
     def place(self, values: Floats) -> Floats:
         scale = np.log if self.is_log else np.asarray

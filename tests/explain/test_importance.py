@@ -40,6 +40,14 @@ def test_a_run_on_its_training_set_is_judged_on_unseen_rows():
     assert "tested on its training set" in found.method
 
 
+@pytest.mark.parametrize(("first", "words"), [(100, "among 100 held-out"), (0, "folds are new")])
+def test_a_test_files_training_rows_are_not_used(first, words):
+    everyone, test = cohort(300), {"kind": "file", "path": "later.csv"}
+    training, tested = (everyone.take(np.arange(at, at + 200)) for at in (0, first))
+    result = run(training, Recipe.checked(learner="knn", test=test), tested=tested)
+    assert words in Importance().run(result).method
+
+
 def test_folds_of_one_row_still_have_values_to_exchange():
     found = importances(cohort(20), test={"kind": "cross-validation", "folds": 20})
     assert found.rises[0, 0] > 0.01

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fitbench.engine.core.arrays import Floats
+from fitbench.engine.core.arrays import Floats, Ints
 from fitbench.engine.core.blocks import Block
 from fitbench.engine.core.chart import MOST_NAMED_ROWS, Chart, Series
 from fitbench.engine.core.errors import InputError
@@ -98,11 +98,12 @@ class Importance(Study):
         table, recipe, test = result.table, result.recipe, _way_of_testing(result)
         columns = columns_read(table, recipe.preparation)
         folds = folds_of(table, recipe, test)
-        held_out = [len(fold.held_out) for fold in folds] or [len(result.tested)]
+        held_out = [len(fold.held_out) for fold in folds] or [len(result.predictions)]
         shuffling = Shuffling.planned(table, columns, held_out, result.costs, recipe.seed)
         jobs: list[Job] = [(_fold, table, recipe, fold, shuffling) for fold in folds]
         if not folds:
-            jobs = [(_all_rows, table, recipe, result.model, result.tested, shuffling)]
+            scored = result.tested, result.predictions.rows
+            jobs = [(_test_file, table, recipe, result.model, *scored, shuffling)]
 
         def finish(results: list[Rises | None], seconds: float) -> Findings:
             parts = [part for part in results if part]
@@ -118,11 +119,16 @@ class Importance(Study):
 def _way_of_testing(result: Result) -> EvaluationMethod:
     """The run's own; but new folds if it has no unseen rows, or too many folds to fit again."""
     test = result.recipe.test
-    if isinstance(test, CrossValidation | LeaveOneOut | OnTraining):
+    if isinstance(test, CrossValidation | LeaveOneOut) or _has_seen_all(result):
         return study_folds(result)
     if isinstance(test, PercentageSplit):
         return test.changed(repeats=min(test.repeats, MOST_FOLDS))
     return test
+
+
+def _has_seen_all(result: Result) -> bool:
+    is_a_copy = result.overlap is not None and not result.overlap.new
+    return is_a_copy or isinstance(result.recipe.test, OnTraining)
 
 
 def _method(
@@ -134,7 +140,7 @@ def _method(
         f"Each attribute was shuffled {counted(shuffling.shuffles, 'time')} among "
         f"{counted(rows, 'held-out row')} ({test.summary})."
     )
-    if isinstance(own, OnTraining):
+    if _has_seen_all(result):
         text += " The run was tested on its training set, which says nothing of unseen rows, so "
         text += "these folds are new."
     elif test.models(result.table) < own.models(result.table):
@@ -151,7 +157,12 @@ def _fold(table: Table, recipe: Recipe, fold: Fold, shuffling: Shuffling) -> Ris
     return shuffling.rises(recipe.fit(training), held_out)
 
 
-def _all_rows(
-    table: Table, recipe: Recipe, model: Model | None, tested: Table, shuffling: Shuffling
+def _test_file(
+    table: Table,
+    recipe: Recipe,
+    model: Model | None,
+    tested: Table,
+    rows: Ints,
+    shuffling: Shuffling,
 ) -> Rises:
-    return shuffling.rises(model or recipe.fit(Sample.of(table)), Sample.of(tested).labelled())
+    return shuffling.rises(model or recipe.fit(Sample.of(table)), Sample(tested, rows).labelled())

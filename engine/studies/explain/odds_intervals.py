@@ -11,8 +11,7 @@ from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import units
 from fitbench.engine.data.table import Table
 from fitbench.engine.filters.base import fit_in_turn
-from fitbench.engine.filters.learned import Discretise, FillMissing, KeepTop
-from fitbench.engine.filters.words import Words
+from fitbench.engine.filters.learned import Discretise, FillMissing, Normalise, Standardise
 from fitbench.engine.learners.encoded import MEAN_WEIGHT
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.studies.explain.terms import Term, Units, term_columns
@@ -26,6 +25,7 @@ MOST_TERMS = 200
 MOST_CELLS = 50_000_000  # rows × terms
 ROWS_PER_TERM = 5  # of the rarer class (Vittinghoff and McCulloch, 2007)
 FEWEST_GROUPS = 20
+_KEEPING_ALL = FillMissing, Normalise, Standardise, Discretise  # of the filters that learn
 
 
 class NoIntervalsError(Exception):
@@ -71,7 +71,8 @@ def _check_recipe(recipe: Recipe) -> None:
     if recipe.weights_by_cost:
         raise NoIntervalsError("the rows were weighted by cost, which is no count of cases.")
     filters = recipe.preparation.in_each_fold
-    if recipe.choosing.select != "off" or any(isinstance(x, KeepTop | Words) for x in filters):
+    selects = any(each.learns and not isinstance(each, _KEEPING_ALL) for each in filters)
+    if selects or recipe.choosing.select != "off":
         raise NoIntervalsError(
             "the attributes were selected on these same rows, which inflates their ratios."
         )

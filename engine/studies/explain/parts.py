@@ -187,8 +187,8 @@ def _value_text(case: Case, columns: Sequence[int]) -> str:
 
 def _which_model(result: Result, case: Case, found: Parts) -> str:
     if case.split is None:
-        seen = "this one included" if case.table is result.table else "which never saw this one"
-        return f"This is the model from all training rows, {seen}."
+        seen = ", this one included" if case.table is result.table else ""
+        return f"This is the model from all training rows{seen}."
     tested = result.predictions
     (entry,) = np.flatnonzero((tested.rows == case.row) & (tested.splits == case.split))
     if np.allclose(tested.shares[entry], found.unchanged, atol=1e-6):

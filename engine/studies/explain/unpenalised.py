@@ -71,7 +71,7 @@ def _maximum(design: Floats, signs: Floats, weights: Floats) -> Floats:
         residuals, information = _derivatives(design, signs, weights, slopes)
         if not np.linalg.cond(information) < _WORST_CONDITION:
             break
-        step = np.linalg.solve(information, residuals @ design)
+        step = np.asarray(np.linalg.solve(information, residuals @ design), float)
         if abs(step).max() < 1e-8 * max(abs(slopes).max(), 1):
             return slopes + step
         before = loss(slopes)
