@@ -24,7 +24,9 @@ def importances(table, learner="logistic", test=SPLIT, **recipe):
 
 
 @pytest.mark.parametrize(
-    "learner", ["logistic", "naive-bayes", "knn", {"kind": "forest", "trees": 15}], ids=str
+    "learner",
+    ["logistic", "naive-bayes", "knn", {"kind": "forest", "trees": 15}, "network"],
+    ids=str,
 )
 def test_noise_ranks_last(learner):
     found = importances(cohort(600), learner)

@@ -135,11 +135,6 @@ def test_one_huge_value_does_not_blind_the_forest():
     assert np.array_equal(shares(RandomForest(trees=25), sample).argmax(axis=1), sample.classes)
 
 
-@pytest.mark.parametrize("learner", [RandomForest(trees=10), NeuralNetwork()])
-def test_the_attribute_that_matters_is_ranked_highest(learner):
-    assert line_of("x0", learner, blobs(gap=5))[0] > 0.5
-
-
 def test_a_kernel_that_overflows_names_the_settings_to_lower():
     with pytest.raises(InputError, match="degree or its gamma"):
         fit(Svm(kernel="polynomial", degree=10, gamma=1e6), blobs())

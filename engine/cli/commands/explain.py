@@ -8,8 +8,9 @@ from typing import Any
 
 from fitbench.engine.cli.inputs import stored_project
 from fitbench.engine.cli.options import add_output_options, add_worker_options, workers_from
-from fitbench.engine.cli.output import terminal_progress, write
+from fitbench.engine.cli.output import tell, terminal_progress, write
 from fitbench.engine.core.blocks import Block
+from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.classes import positive_class
 from fitbench.engine.reports.export import BLOCK_FORMATS
 from fitbench.engine.reports.record import plain
@@ -56,7 +57,10 @@ def perform(options: Namespace) -> int:
             sections.append(_dependence(result, options.attribute, label, workers))
         sections.append(_importance(result, workers))
         if not OddsRatios().refusal(result):
-            sections.append(_odds_ratios(result, workers))
+            try:
+                sections.append(_odds_ratios(result, workers))
+            except InputError as reason:  # the rest still holds
+                tell(str(reason))
     if options.format == "json":
         fields = {"positive": result.labels[result.positive]}
         for _, more in sections:

@@ -17,7 +17,12 @@ from fitbench.engine.data.table import Attribute, Kind, Table
 from fitbench.engine.learners.model import Model
 from fitbench.engine.result import Result
 from fitbench.engine.studies.explain.folds import explained_model
-from fitbench.engine.studies.explain.mixing import columns_read, holding, typical_rows
+from fitbench.engine.studies.explain.mixing import (
+    columns_read,
+    formula_notes,
+    holding,
+    typical_rows,
+)
 from fitbench.engine.workers import SERIAL, Workers, run_jobs
 
 MOST_ROWS = 300
@@ -78,7 +83,8 @@ def partial_dependence(
     attribute = table.attributes[column]
     if attribute.is_nominal and len(values) == MOST_NAMED_ROWS < len(attribute.labels):
         method += f" Only the {MOST_NAMED_ROWS} commonest labels are shown."
-    return Dependence(attribute, values, means, result.labels, " ".join([method, *notes]))
+    method = " ".join([method, *notes, *formula_notes(result.recipe.preparation)])
+    return Dependence(attribute, values, means, result.labels, method)
 
 
 def _mean_probabilities(model: Model, table: Table, column: int) -> tuple[Floats, Floats, int]:

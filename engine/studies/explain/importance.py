@@ -136,8 +136,9 @@ def _method(
 ) -> str:
     own = result.recipe.test
     rows = len(np.unique(np.concatenate([part.rows for part in parts])))
+    times = f"{shuffling.shuffles} times" if shuffling.shuffles > 1 else "once"
     text = (
-        f"Each attribute was shuffled {counted(shuffling.shuffles, 'time')} among "
+        f"Each attribute was shuffled {times} among "
         f"{counted(rows, 'held-out row')} ({test.summary})."
     )
     if _has_seen_all(result):

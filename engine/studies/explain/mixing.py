@@ -9,9 +9,12 @@ import numpy as np
 from fitbench.engine.core.arrays import Floats, Ints, Mask, row_blocks
 from fitbench.engine.core.cancelling import check_cancelled
 from fitbench.engine.data.cells import Cells, Matrix, SparseCells
+from fitbench.engine.data.files.notes import listed
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Table
 from fitbench.engine.filters.columns import ChangeType
+from fitbench.engine.filters.formulas.column import Formula
+from fitbench.engine.filters.lab_values import LabValues
 from fitbench.engine.filters.preparation import Preparation
 from fitbench.engine.filters.words import Words
 from fitbench.engine.learners.model import Model
@@ -26,13 +29,22 @@ _JUDGED_CELLS = 20_000  # in the rows by which the shortlist is drawn up
 
 def columns_read(table: Table, preparation: Preparation) -> list[int]:
     """The attributes of a prepared table that a model may depend on. A text column is one."""
-    columns = set(table.inputs)
+    columns, names = set(table.inputs), [each.name for each in table.attributes]
     for each in preparation.in_each_fold:
         if isinstance(each, Words):
             columns.update(each.columns(table))
-        elif isinstance(each, ChangeType):
-            columns.add(table.index_of(each.name))
+        elif isinstance(each, ChangeType | LabValues):
+            columns.update(at for at, name in enumerate(names) if name == each.name)
+        elif isinstance(each, Formula):  # one column too many does no harm: it has no effect
+            formula = each.formula.casefold()
+            columns.update(at for at, name in enumerate(names) if name.casefold() in formula)
     return sorted(columns - {table.class_index, table.group_index})
+
+
+def formula_notes(preparation: Preparation) -> list[str]:
+    """What to say, if anything, of formula columns that stay as they are when a value changes."""
+    names = [each.name for each in preparation.once if isinstance(each, Formula)]
+    return [f"Formula columns ({listed(names)}) are not worked out again."] if names else []
 
 
 def cells_per_row(table: Table) -> int:

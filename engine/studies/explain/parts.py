@@ -26,6 +26,7 @@ from fitbench.engine.studies.explain.mixing import (
     bundled,
     columns_read,
     evenly_by_weight,
+    formula_notes,
     typical_rows,
 )
 from fitbench.engine.workers import SERIAL, Workers, run_jobs
@@ -121,6 +122,8 @@ def explain_row(
     model, notes = explained_model(result, case.split, workers, progress)
     job = _parts, model, result.table, result.recipe, case.alone(), label
     (found,) = run_jobs([job], f"Explaining {case.title}", workers, progress)
+    if case.changes:
+        notes = (*notes, *formula_notes(result.recipe.preparation))
     which = " ".join([_which_model(result, case, found), *notes])
     return Explanation(case, found, result.labels, which)
 
