@@ -25,7 +25,7 @@ def importances(table, learner="logistic", test=SPLIT, **recipe):
 
 @pytest.mark.parametrize(
     "learner",
-    ["logistic", "naive-bayes", "knn", {"kind": "forest", "trees": 15}, "network"],
+    ["logistic", "naive-bayes", "knn", {"kind": "forest", "trees": 15}, "ann"],
     ids=str,
 )
 def test_noise_ranks_last(learner):
