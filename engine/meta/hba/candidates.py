@@ -9,7 +9,7 @@ from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.meta.hba.density import measure
 from fitbench.engine.meta.hba.expansion import MOST_NOISE, clear_steps, expanded_radii
-from fitbench.engine.meta.hba.space import SphereSpace, squared_distances
+from fitbench.engine.meta.hba.space import SphereSpace, squared_lengths
 from fitbench.engine.meta.hba.spheres import Spheres, padded_squares
 from fitbench.engine.meta.hba.thresholds import Thresholds
 from fitbench.engine.meta.hba.tree import Nodes, grow
@@ -133,13 +133,16 @@ def _nearest_others(
 ) -> Floats:
     """Squared distances from each centre to the nearest points of other classes; inf if few."""
     nearest = np.full((len(centres), count), np.inf)
+    # One product of these gives the squared distances, less each centre's squared length.
+    probes = np.column_stack([-2 * centres, np.ones(len(centres))])
+    targets = np.column_stack([points, squared_lengths(points)])
     for label in np.unique(labels):
-        own, others = np.flatnonzero(labels == label), points[classes != label]
+        own, others = np.flatnonzero(labels == label), targets[classes != label]
         for run in row_blocks(len(others), min(len(own), 256)):
-            for block in row_blocks(len(own), len(others[run])):
-                squares = squared_distances(centres[own[block]], others[run])
+            for block in row_blocks(len(own), 8 * len(others[run])):  # small enough for the cache
+                squares = probes[own[block]] @ others[run].T
                 nearest[own[block]] = _least(squares, nearest[own[block]])
-    return np.sort(nearest).clip(min=0)
+    return (np.sort(nearest) + squared_lengths(centres)[:, None]).clip(min=0)
 
 
 def _least(squares: Floats, so_far: Floats) -> Floats:
