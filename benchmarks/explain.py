@@ -135,7 +135,9 @@ def compare_speed():
 
 def rank_noise():
     print_header("Cohort of 600", "ROC area", "Weakest real attribute", "Noise")
-    for kind in LEARNERS:
+    for kind, learner in LEARNERS.items():
+        if learner().refusal(Sample.of(cohort(600))):
+            continue
         result = run_of(cohort(600), kind)
         found = Importance().run(result)
         rises = dict(zip(found.names, found.rises[:, 0], strict=True))

@@ -85,7 +85,8 @@ class Chart(Block):
         if high < 3 * low:  # too narrow to hold several of 1, 2 and 5
             return round_ticks(low, high)
         powers = np.arange(np.floor(np.log10(low)), np.ceil(np.log10(high)) + 1)
-        return np.outer(10**powers, (1, 2, 5) if high < 1000 * low else (1,)).ravel()
+        ticks = np.outer(10**powers, (1, 2, 5) if high < 1000 * low else (1,)).ravel()
+        return ticks[max(ticks.searchsorted(low) - 1, 0) : ticks.searchsorted(high) + 1]
 
     def as_text(self, most_lines: int | None = None) -> str:
         table = self.figures.as_text() if self.figures else ""

@@ -94,7 +94,7 @@ def _rows_picture(chart: Chart) -> str:
             for ends, y in zip(left(series.whiskers), middles, strict=True):
                 if np.isfinite(ends).all():
                     line = _points(ends, np.full(2, y))
-                    parts.append(f'<polyline points="{line}" stroke="{TONES["text"]}88"/>')
+                    parts.append(f'<polyline points="{line}" stroke="{TONES["text"]}"/>')
     return _with_legend(chart, parts, start, bottom)
 
 
