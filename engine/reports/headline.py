@@ -7,9 +7,12 @@ import numpy as np
 
 from fitbench.engine.core.numbers import counted, fixed, percent, trimmed
 from fitbench.engine.data.table import NO_CLASS
+from fitbench.engine.metrics.measures import ACCURACY, ROC_AREA, TOTAL_COST, Measure
+from fitbench.engine.metrics.scores import Scores
 from fitbench.engine.reports.intervals import span
 from fitbench.engine.reports.repeats import accuracy_by_split, mean_and_deviation
 from fitbench.engine.result import Result
+from fitbench.engine.studies.comparison import baseline_for
 from fitbench.engine.studies.intervals import accuracy_interval, roc_interval
 
 
@@ -23,13 +26,23 @@ class Figure:
     help: str
 
 
-def headline(result: Result) -> list[Figure]:
-    """The figures in the order shown. With costs, the baseline is a cost and not an accuracy."""
+def headline(result: Result, with_area: bool = False) -> list[Figure]:
+    """The leading measure, its baseline, and then the other figures that every run shows.
+
+    `with_area` adds the ROC area, unless that leads.
+    """
+    measure = result.measure
     accuracy, *training = _accuracies(result)
-    if result.recipe.costs:
-        figures = [accuracy, *training, _total_cost(result), _baseline_cost(result)]
+    cost = [_total_cost(result)] if result.recipe.costs else []
+    if measure is ACCURACY:
+        figures = [accuracy, _majority_baseline(result), *cost, *training]
+    elif measure is TOTAL_COST:
+        figures = [_total_cost(result), _baseline_cost(result), accuracy, *training]
     else:
-        figures = [accuracy, _majority_baseline(result), *training]
+        leading = roc_figure(result) if measure is ROC_AREA else _score(result, measure)
+        figures = [leading, _baseline_score(result, measure), accuracy, *(cost or training)]
+    if with_area and measure is not ROC_AREA:
+        figures.append(roc_figure(result))
     unlabelled = unlabelled_figure(result)
     return figures if unlabelled is None else [*figures, unlabelled]
 
@@ -57,7 +70,7 @@ def roc_figure(result: Result) -> Figure:
     positive = result.positive
     interval = roc_interval(result, positive)
     return Figure(
-        "ROC area",
+        _titled(result, ROC_AREA.title),
         fixed(result.scores.roc_area[positive]),
         f"of {result.labels[positive]}\n"
         + ("no interval" if math.isnan(interval.low) else f"95% CI {span(interval)}"),
@@ -65,12 +78,43 @@ def roc_figure(result: Result) -> Figure:
     )
 
 
-def _total_cost(result: Result) -> Figure:
-    fp, fn, uc = (trimmed(count, 1) for count in result.scores.mistakes(result.positive))
+def _titled(result: Result, title: str) -> str:
+    return f"{title} (optimistic)" if result.is_on_training else title
+
+
+def _score(result: Result, measure: Measure) -> Figure:
+    score = measure.of(result.scores, result.positive, result.costs)
+    rows = f"of {result.labels[result.positive]}" if measure.of_positive else "of all classes"
     return Figure(
-        "Total cost (TC)",
+        _titled(result, measure.title),
+        fixed(score, measure.places),
+        f"{rows}\n{'lower' if measure.lower_is_better else 'higher'} is better",
+        "The measure that was chosen to lead.",
+    )
+
+
+def _baseline_score(result: Result, measure: Measure) -> Figure:
+    _, answers = baseline_for(result, measure)
+    score = measure.of(Scores(answers), result.positive, result.costs)
+    return Figure(
+        f"Baseline {measure.title}",
+        fixed(score, measure.places),
+        f"the commonest class,\nright for {percent(result.scores.baseline)}",
+        "The score of always answering the commonest class, with the classes' frequencies as "
+        "probabilities. A useful run does better.",
+    )
+
+
+def _total_cost(result: Result) -> Figure:
+    counts = result.scores.mistakes(result.positive)
+    alarms, missed, unanswered = (trimmed(count, 1) for count in counts)
+    detail = f"{alarms} false alarm{'' if alarms == '1' else 's'}\n{missed} missed"
+    if result.scores.unclassified:
+        detail += f", {unanswered} no answer"
+    return Figure(
+        _titled(result, TOTAL_COST.title),
         fixed(result.total_cost, 1),
-        f"FP {fp}, FN {fn}\nunclassified {uc}",
+        detail,
         f"The mean cost of 100 rows. The positive class is {result.labels[result.positive]}.",
     )
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fitbench.engine.core.arrays import Floats, Ints
-from fitbench.engine.data.evaluation_methods import CrossValidation, LeaveOneOut
+from fitbench.engine.data.evaluation_methods import CrossValidation, LeaveOneOut, is_repeated_split
 from fitbench.engine.data.table import Table
 from fitbench.engine.metrics.predictions import UNCLASSIFIED
 from fitbench.engine.predict import Classified
@@ -39,7 +39,7 @@ def confusion_cell(result: Result, truth: int | None, action: int | None) -> Row
     if action is not None:
         abstained = action == len(result.labels)
         inside &= tested.decisions == (UNCLASSIFIED if abstained else action)
-        words.append("left unclassified" if abstained else f"predicted {names[action]}")
+        words.append("no answer" if abstained else f"predicted {names[action]}")
     entries = np.flatnonzero(inside)
     return RowSet(", ".join(words) or "all tested", result.tested, tested.rows[entries], entries)
 
@@ -121,6 +121,8 @@ def _fold_columns(result: Result, entries: Ints) -> list[Column]:
             Column("Repeat", repeats + 1, entries, str),
             Column("Fold", folds + 1, entries, str),
         ]
+    if is_repeated_split(test):
+        return [Column("Repeat", splits + 1, entries, str)]
     has_folds = isinstance(test, CrossValidation | LeaveOneOut)
     return [Column("Fold", splits + 1, entries, str)] if has_folds else []
 

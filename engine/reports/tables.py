@@ -15,7 +15,7 @@ from fitbench.engine.reports.repeats import repeat_grids
 from fitbench.engine.reports.sampling import rare_class_grids
 from fitbench.engine.result import Result
 
-UNCLASSIFIED_TITLE = "Unclassified"
+UNCLASSIFIED_TITLE = "No answer"
 
 
 def _run_lines(result: Result) -> Iterator[tuple[str, str]]:
@@ -93,17 +93,17 @@ def summary(result: Result) -> Grid:
     cost_rows = []
     if result.recipe.costs:
         false_positives, false_negatives, _ = scores.mistakes(result.positive)
-        baseline = f"Baseline TC, {result.best_constant.in_words(result.labels)}"
+        baseline = f"Baseline cost, {result.best_constant.in_words(result.labels)}"
         cost_rows = [
-            count("False Positives", false_positives),
-            count("False Negatives", false_negatives),
+            count("False Alarms", false_positives),
+            count("Missed Cases", false_negatives),
             ("Total Cost (TC) per 100 rows", trimmed(result.total_cost), ""),
             (baseline, trimmed(result.best_constant.total_cost), ""),
         ]
     rows = [
         count("Correctly Classified Instances", scores.correct),
         count("Incorrectly Classified Instances", scores.incorrect),
-        *([count("Unclassified Instances", scores.unclassified)] if scores.unclassified else []),
+        *([count("Instances With No Answer", scores.unclassified)] if scores.unclassified else []),
         *cost_rows,
         ("Kappa statistic", trimmed(scores.kappa), ""),
         ("Mean absolute error", trimmed(scores.mae), ""),

@@ -12,8 +12,12 @@ from fitbench.engine.reports.repeats import repeat_grids
 from fitbench.engine.result import Result
 
 
-def text_report(result: Result, most_branches: int | None = None) -> str:
-    """The whole report. A tree is cut short after `most_branches` lines."""
+def text_report(result: Result, most_branches: int | None = None, names_first: bool = False) -> str:
+    """The whole report. A tree is cut short after `most_branches` lines.
+
+    `names_first` starts each class's scores with its name, for a pane that hides the lines' ends.
+    """
+    per_class = tables.per_class(result)
     unlabelled = unlabelled_figure(result)
     sections = {
         **({unlabelled.title: unlabelled.help} if unlabelled else {}),
@@ -27,7 +31,7 @@ def text_report(result: Result, most_branches: int | None = None) -> str:
         _heading(result): f"Time taken, the final model included: {result.seconds:.2f} seconds",
         "Summary": _summary(tables.summary(result)),
         **{grid.title: grid.as_text() for grid in (*repeat_grids(result), *interval_grids(result))},
-        "Detailed Accuracy By Class": _per_class(tables.per_class(result)),
+        "Detailed Accuracy By Class": per_class.as_text() if names_first else _per_class(per_class),
         "Confusion Matrix": _confusion(tables.confusion(result), len(result.labels)),
     }
     return _sections(sections.items(), blocks_as_text(tables.study_blocks(result)))
@@ -96,4 +100,4 @@ def _confusion(grid: Grid, classes: int) -> str:
     lines = ["".join(letter.rjust(width) for letter in letters) + "   <-- classified as"]
     for letter, (name, *cells) in zip(letters, rows, strict=False):
         lines.append(f"{''.join(cell.rjust(width) for cell in cells)} |{letter:>{width}} = {name}")
-    return "\n".join(lines + ["\n? = unclassified"] * (len(letters) > classes))
+    return "\n".join(lines + ["\n? = no answer"] * (len(letters) > classes))

@@ -155,7 +155,7 @@ def compare(
     def score(predictions: Predictions) -> Floats:
         return scores_by_fold(reference, predictions, [measure], reference.costs)[0]
 
-    baseline_title, baseline = _baseline(reference, measure)
+    baseline_title, baseline = baseline_for(reference, measure)
     scores = np.array([*(score(run.predictions) for run in matching), score(baseline)])
     defined = ~np.isnan(scores).any(axis=0)
     titles = [*(runs[run] for run in matching), baseline_title]
@@ -165,7 +165,7 @@ def compare(
         Entry(each, scores[i, defined], i == at, constant[i]) for i, each in enumerate(titles)
     ]
     entries = [replace(each, difference=each.mean - entries[at].mean) for each in entries]
-    skipped = 0 if reason else len(defined) - int(defined.sum())
+    skipped = 0 if reason else int(np.count_nonzero(~defined))
     if not reason and defined.sum() < 2:
         reason = "this measure is defined in fewer than two folds"
     if not reason:
@@ -183,16 +183,18 @@ def compare(
     )
 
 
-def _baseline(reference: Result, measure: Measure) -> tuple[str, Predictions]:
+def baseline_for(reference: Result, measure: Measure) -> tuple[str, Predictions]:
     """The title and the answers of what every run should beat by this measure."""
     tested = reference.predictions
-    even = np.broadcast_to(1 / tested.shares.shape[1], tested.shares.shape)
+    # No constant probabilities have a lower log loss or Brier score than the classes' frequencies.
+    frequencies = reference.scores.actual / reference.scores.total
+    constant = np.broadcast_to(frequencies, tested.shares.shape)
     if measure is not TOTAL_COST or reference.recipe.costs is None:
-        return "Majority baseline", replace(tested, shares=even, decisions=tested.majority)
+        return "Majority baseline", replace(tested, shares=constant, decisions=tested.majority)
     label = reference.best_constant.label
     decisions = np.full(len(tested), UNCLASSIFIED if label is None else label)
     title = f"Baseline: {reference.best_constant.in_words(reference.labels)}"
-    return title, replace(tested, shares=even, decisions=decisions)
+    return title, replace(tested, shares=constant, decisions=decisions)
 
 
 def parts_of(result: Result) -> float:

@@ -19,7 +19,7 @@ from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import units
 from fitbench.engine.data.table import Table
 from fitbench.engine.learners.base import Context, Learner
-from fitbench.engine.metrics.measures import ACCURACY, MEASURES, TOTAL_COST, Measure
+from fitbench.engine.metrics.measures import MEASURES, Measure
 from fitbench.engine.metrics.pooling import why_areas_are_withheld
 from fitbench.engine.metrics.predictions import Predictions
 from fitbench.engine.metrics.scores import Scores
@@ -61,11 +61,13 @@ class PermutationScores(Findings):
         return (self.matched(measure) + 1) / (len(self.shuffled(measure)) + 1)
 
     def blocks(self, result: Result) -> list[Block]:
-        chart = self.chart(TOTAL_COST if result.recipe.costs else ACCURACY)
+        chart = self.chart(result.measure)
         return [chart] if chart else []
 
     def chart(self, measure: Measure) -> Chart | None:
         """A histogram of the shuffles, beside the real score. None if the measure is undefined."""
+        if measure.id not in self.scores:  # an older project did not keep it
+            return None
         real, shuffled = self.real(measure), self.shuffled(measure)
         if math.isnan(real) or not len(shuffled):
             return None

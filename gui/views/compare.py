@@ -10,7 +10,6 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox
 
 from fitbench.engine.core.errors import InputError
-from fitbench.engine.metrics.measures import MEASURES
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.reports.comparison import (
     comparison_grid,
@@ -26,7 +25,6 @@ from fitbench.gui.theme import blend, colour
 from fitbench.gui.views.base import RunView
 from fitbench.gui.widgets.basic import (
     Card,
-    Choice,
     Notice,
     button,
     check_box,
@@ -38,6 +36,7 @@ from fitbench.gui.widgets.basic import (
 )
 from fitbench.gui.widgets.figure import figure_tools
 from fitbench.gui.widgets.grid import GridView
+from fitbench.gui.widgets.measure_choice import MeasureChoice
 from fitbench.gui.widgets.plot import Plot
 
 TONES = {1: "right", 0: "muted", -1: "wrong"}
@@ -47,7 +46,7 @@ _MOST_DOTS = 200  # for each run
 def holm_box(changed: Callable[[], object]) -> QCheckBox:
     """The switch for the correction for many comparisons, which starts on."""
     help = (
-        "The more comparisons, the likelier a false alarm; Holm's method allows for that. "
+        "The more comparisons, the likelier a difference by luck; Holm's method allows for that. "
         "A comparison with a constant baseline is never corrected."
     )
     box = check_box("Holm's correction", changed, help)
@@ -60,10 +59,8 @@ class CompareView(RunView):
 
     def __init__(self, state: State) -> None:
         super().__init__(state, "Runs on the same folds appear side by side", state.runs_changed)
-        self.measure = Choice("Measure", 13)
-        self.measure.addItems([measure.title for measure in MEASURES])
+        self.measure = MeasureChoice("Measure", self.invalidate)
         self.measure.setToolTip(tooltip("By the selected run's positive class and costs."))
-        self.measure.activated.connect(self.invalidate)
         self._holm = holm_box(self.invalidate)
         help = "Run each learner with the selected run's data, preparation, costs and folds"
         self._run_all = button("Run all learners", self._start_rivals, help, "primary")
@@ -76,7 +73,7 @@ class CompareView(RunView):
         body = column(
             row((self._verdict, 1), self._run_all, gap=16), (self.table, 1), self._remarks
         )
-        tools = self._holm, label("Measure", "muted"), self.measure, *self.table.tools()
+        tools = label("Measure", "muted"), self.measure, self._holm, *self.table.tools()
         cards = split(
             (Card("Comparison", body, *tools), 3),
             (Card("Scores by fold", self.plot, *figure_tools(self.plot)), 2),
@@ -88,7 +85,7 @@ class CompareView(RunView):
 
     def show_run(self, result: Result) -> None:
         runs = {run: self.state.title_of(run) for run in self.state.runs}
-        measure = MEASURES[self.measure.currentIndex()]
+        measure = self.measure.follow(result.measure)
         work = partial(compare, runs, result, measure, self._holm.isChecked())
         self.state.tasks.compute(self, work, self._show)
 

@@ -1,8 +1,10 @@
 """The few figures that say how a run went."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
-from fitbench.engine.reports.headline import Figure, headline, roc_figure
+from fitbench.engine.reports.headline import Figure, headline
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
 from fitbench.gui.widgets.basic import ElidedLabel, column, panel, row, tooltip
@@ -23,10 +25,7 @@ class Headline(View):
         result = self.state.selected
         if result is None:
             return
-
-        def work() -> list[Figure]:
-            return headline(result) + ([roc_figure(result)] if self._with_area else [])
-
+        work = partial(headline, result, self._with_area)
         self.state.tasks.compute(self, work, self._show_figures)
 
     def _show_figures(self, figures: list[Figure]) -> None:

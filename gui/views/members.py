@@ -1,13 +1,11 @@
 """An ensemble's members in Classify: their table, beside the one that is picked."""
 
-import numpy as np
 from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget
 
 from fitbench.engine.learners.model import Description
 from fitbench.engine.learners.tree.structure import Tree
-from fitbench.engine.learners.tree.trace import Trace
 from fitbench.engine.meta.ensembles.members import Members
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
@@ -62,19 +60,9 @@ class MembersView(View):
         self._tree_tools.setVisible(tree is not None)
         self._pages.setCurrentWidget(self._pane.canvas if tree else self._text)
         if tree:
-            self._pane.show_model(Description((tree,), details=(_blank_trace(tree),)))
+            self._pane.show_model(Description((tree,)))
         else:
             self._text.clear()
             self.state.tasks.compute(
                 self, lambda: members.text_of(place, MOST_MODEL_LINES), self._text.setPlainText
             )
-
-
-def _blank_trace(tree: Tree) -> Trace:
-    """The pane wants a record of the pruning, which a member does not keep."""
-    nodes = np.arange(tree.size)
-    no_verdicts, no_figures = np.zeros_like(nodes), np.zeros((tree.size, 3))
-    no_offers = np.full(tree.size, -1)
-    return Trace(
-        tree, "none", "", nodes, no_verdicts, no_figures, nodes[:0], no_offers, np.empty(0)
-    )

@@ -69,7 +69,7 @@ class PredictionsView(RunView):
         self.rows.offer([*map(_title, self._sources)], self._sources.index(source))
         is_new = isinstance(source, Classified)
         self.errors.setEnabled(not is_new)
-        help = "A new file is not scored." if is_new else "Wrong and unclassified rows only."
+        help = "A new file is not scored." if is_new else "Only rows with a wrong answer, or none."
         self.errors.setToolTip(tooltip(help))
         errors = self.errors.isChecked()
 

@@ -48,7 +48,9 @@ class ReportView(View):
     def refresh(self) -> None:
         if result := self.state.selected:
             self.state.tasks.compute(
-                self, lambda: text_report(result, MOST_MODEL_LINES), self._show_text
+                self,
+                lambda: text_report(result, MOST_MODEL_LINES, names_first=True),
+                self._show_text,
             )
 
     def _show_text(self, text: str) -> None:

@@ -43,7 +43,7 @@ def test_with_costs_the_baseline_is_the_best_constant_answer(uc, cost, answer, w
     assert "Majority baseline" not in figures
     assert figures["Baseline cost"].value == f"{cost}.0"
     assert words in figures["Baseline cost"].detail
-    assert (f"Baseline TC, {words}", str(cost), "") in summary(result).rows
+    assert (f"Baseline cost, {words}", str(cost), "") in summary(result).rows
     assert (record(result)["baseline_cost"], record(result)["baseline_answer"]) == (cost, answer)
     baseline = compare({result: "A"}, result, TOTAL_COST).entries[-1]
     assert (baseline.title, baseline.mean) == (f"Baseline: {words}", cost)

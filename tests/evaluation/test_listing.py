@@ -34,7 +34,7 @@ def test_a_cell_lists_as_many_rows_as_it_counts(seed, truth, action):
     decisions = np.random.default_rng(seed).integers(-1, 3, 60)
     result = replace(result, predictions=replace(result.predictions, decisions=decisions))
     listing = predictions.tested_listing(result, predictions.confusion_cell(result, truth, action))
-    name = (*result.labels, "Unclassified")[action]
+    name = (*result.labels, "No answer")[action]
     assert column_of(listing, "Predicted") == [name] * int(result.scores.actions[truth, action])
     assert len(predictions.tested_listing(result, errors=True)) == 60 - result.scores.correct
 

@@ -20,7 +20,7 @@ def test_cost_aware_deciding_takes_five_clicks(user):
     user.go("Evaluate")
     user.find("Confusion matrix").clicked.emit(user.find("Confusion matrix").model().index(1, 3))
     user.settle()
-    assert {row[3] for row in user.cells("Predictions")} == {"Unclassified"}
+    assert {row[3] for row in user.cells("Predictions")} == {"No answer"}
 
 
 def test_cancel_stops_a_long_svm_fit(user, tmp_path):

@@ -1,10 +1,9 @@
 """The run's score beside those that it gets on shuffled labels."""
 
-from fitbench.engine.metrics.measures import MEASURES
 from fitbench.engine.studies.permutation_test import PermutationScores, PermutationTest
 from fitbench.gui.state import State
 from fitbench.gui.views.overfitting.card import StudyCard
-from fitbench.gui.widgets.basic import Choice
+from fitbench.gui.widgets.measure_choice import MeasureChoice
 
 _STUDY = PermutationTest()
 
@@ -13,9 +12,7 @@ class PermutationTestCard(StudyCard):
     """The measure can be changed with no rerun."""
 
     def __init__(self, state: State) -> None:
-        self._measure = Choice("Score to test", 11)
-        self._measure.addItems([each.title for each in MEASURES])
-        self._measure.activated.connect(lambda: self.redraw())
+        self._measure = MeasureChoice("Score to test", self.redraw)
         super().__init__(state, _STUDY.title, "Shuffle the labels", self._measure)
 
     def begin(self) -> None:
@@ -23,8 +20,9 @@ class PermutationTestCard(StudyCard):
         self.state.study(self.result, _STUDY, self.refuse)
 
     def redraw(self) -> None:
-        result, measure = self.result, MEASURES[self._measure.currentIndex()]
+        result = self.result
         assert result
+        measure = self._measure.follow(result.measure)
         scores = result.studies.get(_STUDY.key(result))
         if not isinstance(scores, PermutationScores):
             text = f"Could luck do as well? The same recipe, on {_STUDY.count(result)} shuffles."

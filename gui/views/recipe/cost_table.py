@@ -63,7 +63,7 @@ class CostTableDialog(Dialog):
         def show_no_answer() -> None:
             view.setColumnHidden(len(labels) + 1, not self._no_answer.isChecked())
 
-        help = "Leave a row unclassified where that is cheaper than any class"
+        help = "Give a row no answer where that is cheaper than any class"
         self._no_answer = check_box("Allow “no answer”", show_no_answer, help)
         self._no_answer.setChecked(allows_no_answer)
         show_no_answer()

@@ -134,6 +134,7 @@ class TreeExplorer(RunView):
         self._path.setText(tree.conditions(node) or "Click a node, or use the arrow keys.")
         self._verdict.setText(self._pane.verdict(node))
         trace, grown_node = self._pane.trace, self._pane.grown_node(node)
+        assert trace, "a run's own tree has one"
         self._explanation.setText(trace.explanation(grown_node))
         self._candidates.show_grid(trace.candidates(grown_node))
 

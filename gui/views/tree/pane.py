@@ -61,13 +61,13 @@ class TreePane(QObject):
     def show_model(
         self, description: Description, with_cut: bool = False, keep_depth: bool = False
     ) -> None:
-        """Draw the description's final tree or, `with_cut`, its grown one."""
+        """Draw the description's final tree or, `with_cut`, its grown one if a trace has it."""
         if self._shown and self._shown[0] is description and self._shown[1] == with_cut:
             return
         tree, trace = description.find(Tree), description.find(Trace)
-        assert tree and trace
+        assert tree
         self._shown, self.final, self.trace = (description, with_cut), tree, trace
-        self.tree: Tree = trace.grown if with_cut else tree
+        self.tree: Tree = trace.grown if trace and with_cut else tree
         self._toggled, self._depth_is_set = frozenset(), self._depth_is_set and keep_depth
         depth = round(self.levels.value()) if self._depth_is_set else None
         work = partial(
@@ -77,10 +77,14 @@ class TreePane(QObject):
 
     def grown_node(self, node: int) -> int:
         """The grown tree's number for a drawn node."""
-        return node if self.tree is self.trace.grown else int(self.trace.origins[node])
+        if self.trace is None or self.tree is self.trace.grown:
+            return node
+        return int(self.trace.origins[node])
 
     def verdict(self, node: int) -> str:
         """Why a drawn node was kept or cut."""
+        if self.trace is None:
+            return "This tree keeps no record of its pruning."
         return self.trace.verdict(self.grown_node(node)) or "Nothing was pruned here."
 
     def find(self, text: str) -> tuple[int, int]:
@@ -111,7 +115,7 @@ class TreePane(QObject):
     def _outline(self) -> Outline:
         font = QFont(self.canvas.font())
         font.setPixelSize(12)
-        if self.tree is self.final:
+        if self.trace is None or self.tree is self.final:
             return Outline(self.tree, font)
         ends = np.zeros(self.tree.size, bool)
         ends[self.trace.origins[self.final.widths == 0]] = True
