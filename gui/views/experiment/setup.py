@@ -104,7 +104,7 @@ class ExperimentDialog(Dialog):
     def _offer_data(self, state: State) -> None:
         opened = [(state.data.source, state.recipe.preparation)]
         opened += [(run.source, run.recipe.preparation) for run in reversed(state.runs)]
-        paths = set()
+        paths: set[str] = set()
         for source, preparation in opened:
             data_set = DataSet.like(source, preparation)
             if data_set.path not in paths:
