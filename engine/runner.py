@@ -13,6 +13,7 @@ from fitbench.engine.data.classes import class_problem
 from fitbench.engine.data.evaluation_methods import SuppliedFile
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import without
+from fitbench.engine.data.subgroups import check_subgroup_column
 from fitbench.engine.data.table import Table
 from fitbench.engine.learners.base import Context, Learner
 from fitbench.engine.learners.model import Description, Model
@@ -52,6 +53,8 @@ def plan_run(
         tested = table
     elif tested is None:
         tested = _test_file(source, recipe, progress)
+    if recipe.subgroup:
+        check_subgroup_column(tested, recipe.subgroup)
     scored, overlap = np.arange(len(tested)), None
     if isinstance(recipe.test, SuppliedFile):
         is_seen, overlap = find_overlap(table, tested, by_id=recipe.preparation.group != "")
@@ -63,7 +66,7 @@ def plan_run(
         folds += repeat
     jobs: list[Job] = [(_final_model, table, learner, context, None if folds else tested, scored)]
     orders = None
-    if not learner.tags.any_order:
+    if not learner.tags.any_order or recipe.test.leaves_rows_out:
         orders = recipe.test.training_orders(Sample.of(table), recipe.seed)
     for split, rows in enumerate(folds):
         jobs.append((_fold, table, learner, context, orders and orders[split], rows, split))

@@ -15,6 +15,7 @@ from fitbench.engine.meta.catalogue import LEARNERS
 from fitbench.engine.meta.hba.settings import PRESETS, Hba
 from fitbench.engine.meta.sampling.catalogue import SAMPLERS
 from fitbench.engine.meta.search import Search
+from fitbench.engine.meta.threshold import Threshold
 from fitbench.engine.metrics.costs import Costs
 from fitbench.engine.metrics.measures import MEASURES_BY_ID
 from fitbench.engine.recipe import Recipe
@@ -84,6 +85,8 @@ def add_run_options(command: ArgumentParser, each_recipe: type[Action] | None = 
     add("--costs", metavar="FP,FN[,UC]", help="score by these costs; a third allows no answer")
     add("--cost-aware", action="store_true", help="also decide by them")
     add("--cost-weights", action="store_true", help="decide by them through row weights")
+    add("--threshold", metavar="P", help="answer the positive class from this probability")
+    add("--sensitivity", metavar="S", help="choose the threshold for it, such as 0.9, in each fold")
     add("--resample", choices=SAMPLERS, help="rebalance the training rows")
     add("--hba", choices=PRESETS, help="wrap the learner in HBA")
     add("--tune", action="store_true", help="choose the complexity inside each training fold")
@@ -102,8 +105,10 @@ def add_run_options(command: ArgumentParser, each_recipe: type[Action] | None = 
     add("--leave-one-out", action="store_true", help="one fold per row")
     add("--split", metavar="PERCENT", help="train on this percentage of the rows")
     add("--test", metavar="FILE", type=data_file, help="test on another file")
+    add("--test-from", metavar="NAME=DATE", help="train before that date, and test from it on")
     add("--on-training", action="store_true", help="test on the training rows (optimistic)")
     testing.add_argument("--repeats", metavar="N", help="repeat the cross-validation or the split")
+    testing.add_argument("--subgroup", metavar="NAME", help="also score each value of a column")
     testing.add_argument("--seed", metavar="N", help="default: 1")
     command.add_argument("--save", metavar="PROJECT", help="store the data and the runs")
     add_worker_options(command)
@@ -145,7 +150,9 @@ def recipe_from(options: Namespace) -> Recipe:
         in_use=recipe.preparation.in_use | in_use,
         **_given(options, "class_name", "group", "positive"),
     )
-    recipe = recipe.changed(preparation=preparation, **_given(options, "seed", "measure"))
+    recipe = recipe.changed(
+        preparation=preparation, **_given(options, "seed", "measure", "subgroup")
+    )
     if options.weka is not None:
         recipe = _with_weka_scheme(recipe, options)
     if options.learner and not isinstance(recipe.learner, LEARNERS[options.learner]):
@@ -158,6 +165,7 @@ def recipe_from(options: Namespace) -> Recipe:
         sampler=SAMPLERS[options.resample]() if options.resample else recipe.sampler,
         hba=(recipe.hba or Hba()).changed(preset=options.hba) if options.hba else recipe.hba,
         costs=_costs(options, recipe.costs),
+        threshold=_threshold(options, recipe.threshold),
         test=_method(options, recipe.test),
     )
 
@@ -206,9 +214,20 @@ def _costs(options: Namespace, costs: Costs | None) -> Costs | None:
     return costs
 
 
+def _threshold(options: Namespace, threshold: Threshold | None) -> Threshold | None:
+    if options.threshold is not None and options.sensitivity is not None:
+        raise InputError("--threshold and --sensitivity both set the threshold. Give one of them.")
+    if options.threshold is not None:
+        return Threshold.checked(probability=options.threshold)
+    if options.sensitivity is not None:
+        return Threshold.checked(sensitivity=options.sensitivity)
+    return threshold
+
+
 def _method(options: Namespace, method: methods.EvaluationMethod) -> methods.EvaluationMethod:
     counts = _given(options, "folds", "repeats")
-    if counts and (options.leave_one_out or options.on_training or options.test is not None):
+    is_tested_once = options.test is not None or options.test_from is not None
+    if counts and (options.leave_one_out or options.on_training or is_tested_once):
         raise InputError("--repeats goes with cross-validation or --split only.")
     if options.split is not None:
         return methods.PercentageSplit.checked(percent=options.split.removesuffix("%"), **counts)
@@ -219,6 +238,14 @@ def _method(options: Namespace, method: methods.EvaluationMethod) -> methods.Eva
         return method.changed(**counts)
     if options.test is not None:
         return methods.SuppliedFile(path=Path(options.test))
+    if options.test_from is not None:
+        column, _, start = options.test_from.rpartition("=")
+        if not column or not start:
+            raise InputError(
+                "--test-from takes NAME=DATE, such as admitted=2021-03-31, "
+                f"not “{options.test_from}”."
+            )
+        return methods.LaterDates(column=column.strip(), start=start.strip())
     if options.leave_one_out:
         return methods.LeaveOneOut()
     return methods.OnTraining() if options.on_training else method

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal
+from typing import ClassVar, Literal
 
 from fitbench.engine.core.arrays import Ints
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.settings import Settings, setting
+from fitbench.engine.data.later_rows import DateSplit
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import (
     held_out_share,
@@ -28,6 +29,8 @@ def _times(repeats: int) -> str:
 class EvaluationMethod(Settings):
     """Which rows a run trains on, and which it tests."""
 
+    leaves_rows_out: ClassVar[bool] = False  # so only `training_orders` tells what is trained on
+
     @property
     def summary(self) -> str:
         """A few words for reports, such as “10-fold cross-validation”."""
@@ -44,6 +47,10 @@ class EvaluationMethod(Settings):
     def training_orders(self, sample: Sample, seed: int) -> list[Ints] | None:
         """Each fold's training rows in Weka's order, for all repeats. None is the file's order."""
         return None
+
+    def note(self, table: Table) -> str:
+        """What a reader should know about this test of this table, or ""."""
+        return ""
 
 
 class CrossValidation(EvaluationMethod):
@@ -138,6 +145,46 @@ class PercentageSplit(EvaluationMethod):
         return rows
 
 
+class LaterDates(EvaluationMethod):
+    """Trains on the rows before a date, and tests on the later rows of other groups."""
+
+    title = "Later dates"
+    leaves_rows_out = True
+    kind: Literal["later"] = "later"
+    column: str | None = setting(
+        None,
+        "Date column",
+        "It holds dates, or numbers such as years, and need not be one that is learned from.",
+        unset="Choose…",
+        among="dates",
+    )
+    start: str | None = setting(
+        None, "Test from", "The first date to test on, such as 2021-03-31.", unset="year-month-day"
+    )
+
+    @property
+    def summary(self) -> str:
+        return f"test on {self.column} from {self.start}"
+
+    def models(self, table: Table) -> int:
+        return 2
+
+    def held_out(self, sample: Sample, seed: int) -> Iterable[list[Ints]]:
+        return [[self.split(sample.table).later]]
+
+    def training_orders(self, sample: Sample, seed: int) -> list[Ints] | None:
+        return [self.split(sample.table).earlier]
+
+    def note(self, table: Table) -> str:
+        return self.split(table).note
+
+    def split(self, table: Table) -> DateSplit:
+        """The table's rows on either side of the date."""
+        if not self.column or not self.start:
+            raise InputError("Choose the date column, and the first date to test on.")
+        return DateSplit.of(table, self.column, self.start)
+
+
 class SuppliedFile(EvaluationMethod):
     """Trains on all the rows, and tests on those of another file."""
 
@@ -164,4 +211,4 @@ def is_repeated_split(method: EvaluationMethod) -> bool:
     return isinstance(method, PercentageSplit) and method.repeats > 1
 
 
-AnyMethod = CrossValidation | LeaveOneOut | PercentageSplit | SuppliedFile | OnTraining
+AnyMethod = CrossValidation | LeaveOneOut | PercentageSplit | LaterDates | SuppliedFile | OnTraining

@@ -1,12 +1,14 @@
 """A run's intervals, in words."""
 
 import math
+from typing import Any
 
 from fitbench.engine.core.grid import Grid
 from fitbench.engine.core.numbers import fixed, percent
 from fitbench.engine.metrics.thresholds import OperatingPoint
 from fitbench.engine.result import Result
 from fitbench.engine.studies.intervals import (
+    Estimate,
     Interval,
     accuracy_interval,
     calibration_estimates,
@@ -28,6 +30,14 @@ def percent_span(interval: Interval) -> str:
     if math.isnan(interval.low):
         return "?"
     return f"{fixed(100 * interval.low, 1)}–{percent(interval.high)}"
+
+
+def estimate_fields(estimates: dict[str, Estimate]) -> dict[str, Any]:
+    """For JSON: each value under its key, and its interval under that key with “_interval”."""
+    fields: dict[str, Any] = {}
+    for key, (value, interval) in estimates.items():
+        fields |= {key: value, f"{key}_interval": interval}
+    return fields
 
 
 def interval_grids(result: Result) -> list[Grid]:

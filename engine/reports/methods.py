@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from fitbench.engine.core.numbers import counted, percent, trimmed
-from fitbench.engine.data.evaluation_methods import CrossValidation, SuppliedFile
+from fitbench.engine.data.evaluation_methods import CrossValidation, LaterDates, SuppliedFile
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.meta.calibration import INNER_FOLDS
 from fitbench.engine.reports.intervals import interval_methods
@@ -92,7 +92,7 @@ def _decisions(result: Result) -> Iterator[str]:
         yield "Each training row was weighted by the cost of mistaking its class."
     elif recipe.cost_aware and not recipe.hba:
         yield (
-            f"Probabilities were calibrated on {INNER_FOLDS} inner folds, and each row was given "
+            "Probabilities were calibrated within the training rows, and each row was given "
             "the answer of least expected cost."
         )
 
@@ -106,7 +106,11 @@ def _testing(result: Result) -> Iterator[str]:
     method = how_tested(result)
     if isinstance(test, CrossValidation):
         method += ", stratified by class, with the folds' predictions pooled"
+    if isinstance(test, LaterDates):
+        method = f"training on “{test.column}” before {test.start}, and testing from then on"
     yield f"Performance was estimated on {tested} held out from training ({method})."
+    if test.note(table):
+        yield test.note(table)
     if not isinstance(test, SuppliedFile):
         if table.group_index is not None:
             name = table.attributes[table.group_index].name

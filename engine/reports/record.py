@@ -9,9 +9,16 @@ import numpy as np
 from fitbench.engine.data.statistics import statistics_of
 from fitbench.engine.data.table import Kind, Table
 from fitbench.engine.learners.rules.rule_list import RuleList
+from fitbench.engine.reports.intervals import estimate_fields
 from fitbench.engine.reports.repeats import accuracy_by_split, mean_and_deviation
+from fitbench.engine.reports.subgroups import subgroup_records
 from fitbench.engine.result import Result
-from fitbench.engine.studies.intervals import accuracy_interval, roc_interval
+from fitbench.engine.studies.intervals import (
+    accuracy_interval,
+    calibration_estimates,
+    rate_estimates,
+    roc_interval,
+)
 
 
 def plain(value: Any) -> Any:
@@ -45,6 +52,7 @@ def record(result: Result, load_seconds: float = 0.0) -> dict[str, Any]:
     if len(by_split):
         fields["accuracy_by_split"] = by_split
         fields["accuracy_mean"], fields["accuracy_sd"] = mean_and_deviation(by_split)
+    fields |= _validation(result)
     if scores.unclassified:
         fields["unclassified_by_class"] = scores.actions[:, -1]
     if result.recipe.costs:
@@ -65,6 +73,19 @@ def record(result: Result, load_seconds: float = 0.0) -> dict[str, Any]:
     fields["notes"] = [*result.notes, *result.checks]
     fields["recipe"] = result.recipe.model_dump(mode="json")
     return plain(fields | {"seconds": {"load": load_seconds, "evaluate": result.seconds}})
+
+
+def _validation(result: Result) -> dict[str, Any]:
+    """The positive class's rates, calibration and threshold, and the subgroups."""
+    fields = estimate_fields(rate_estimates(result))
+    if len(result.labels) == 2:
+        slope, intercept = calibration_estimates(result, result.positive)
+        fields |= estimate_fields({"calibration_slope": slope, "calibration_intercept": intercept})
+    if result.recipe.threshold:
+        fields["threshold"] = result.threshold
+    if result.recipe.subgroup:
+        fields["subgroups"] = subgroup_records(result, result.recipe.subgroup)
+    return fields
 
 
 def table_record(table: Table, checks: Sequence[str] = ()) -> dict[str, Any]:

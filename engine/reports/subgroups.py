@@ -10,16 +10,15 @@ from fitbench.engine.core.cache import per_run
 from fitbench.engine.core.grid import Grid
 from fitbench.engine.core.numbers import fixed
 from fitbench.engine.data.subgroups import subgroups
-from fitbench.engine.metrics.thresholds import OperatingPoint
+from fitbench.engine.reports.intervals import estimate_fields
 from fitbench.engine.result import Result
 from fitbench.engine.studies.intervals import (
     Estimate,
     accuracy_interval,
-    rate_intervals,
+    rate_estimates,
     roc_interval,
 )
 
-_RATES = "sensitivity", "specificity", "positive_predictive_value", "negative_predictive_value"
 _COLUMNS = {  # the title, and whether it is shown as a percentage
     "roc_area": ("ROC area", False),
     "accuracy": ("Accuracy (%)", True),
@@ -55,9 +54,7 @@ def _scored(value: str, part: Result) -> Subgroup:
         "roc_area": Estimate(part.scores.curve(positive).roc_area, roc_interval(part, positive)),
         "accuracy": Estimate(part.scores.accuracy, accuracy_interval(part)),
     }
-    point = OperatingPoint.of(part.scores, positive, part.costs)
-    for key, interval in zip(_RATES, rate_intervals(part, positive), strict=True):
-        scores[key] = Estimate(getattr(point, key), interval)
+    scores |= rate_estimates(part)
     positives = np.unique(tested.rows[tested.truth == positive])
     return Subgroup(value, len(np.unique(tested.rows)), len(positives), scores)
 
@@ -88,11 +85,8 @@ def _cell(estimate: Estimate, is_rate: bool) -> str:
 
 def subgroup_records(result: Result, name: str) -> list[dict[str, Any]]:
     """The subgroups, for JSON."""
-    records = []
-    for each in subgroup_scores(result, name):
-        record: dict[str, Any] = {"value": each.value, "rows": each.rows}
-        record["positives"] = each.positives
-        for key, (value, interval) in each.scores.items():
-            record |= {key: value, f"{key}_interval": interval}
-        records.append(record)
-    return records
+    return [
+        {"value": each.value, "rows": each.rows, "positives": each.positives}
+        | estimate_fields(each.scores)
+        for each in subgroup_scores(result, name)
+    ]

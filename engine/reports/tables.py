@@ -13,6 +13,7 @@ from fitbench.engine.reports.hba import hba_grids
 from fitbench.engine.reports.intervals import interval_grids
 from fitbench.engine.reports.repeats import repeat_grids
 from fitbench.engine.reports.sampling import rare_class_grids
+from fitbench.engine.reports.subgroups import subgroup_grids
 from fitbench.engine.result import Result
 
 UNCLASSIFIED_TITLE = "No answer"
@@ -40,7 +41,7 @@ def _run_lines(result: Result) -> Iterator[tuple[str, str]]:
         yield from recipe.sampler.lines()
     if recipe.hba:
         yield from recipe.hba.lines()
-    if recipe.costs or recipe.hba or recipe.preparation.positive:
+    if recipe.costs or recipe.hba or recipe.threshold or recipe.preparation.positive:
         yield "Positive class", result.labels[result.positive]
     if recipe.costs:
         yield from recipe.costs.lines()
@@ -53,7 +54,9 @@ def _run_lines(result: Result) -> Iterator[tuple[str, str]]:
 def _threshold_lines(result: Result) -> Iterator[tuple[str, str]]:
     """Where the run does not simply answer the likeliest class."""
     recipe, threshold = result.recipe, result.threshold
-    if threshold is None or not (recipe.cost_aware or threshold != 0.5):
+    if recipe.threshold and recipe.threshold.sensitivity is not None:
+        yield "Target sensitivity", f"{recipe.threshold.sensitivity:g}, on inner folds"
+    if threshold is None or not (recipe.cost_aware or recipe.threshold or threshold != 0.5):
         return
     yield "Threshold", f"{result.labels[result.positive]} from a probability of {threshold:.3g}"
     band = thresholds(result.costs, result.positive)
@@ -181,6 +184,7 @@ def score_grids(result: Result) -> list[Grid]:
         *interval_grids(result),
         per_class(result),
         confusion(result),
+        *subgroup_grids(result),
     ]
 
 

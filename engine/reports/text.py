@@ -9,6 +9,7 @@ from fitbench.engine.reports import tables
 from fitbench.engine.reports.headline import unlabelled_figure
 from fitbench.engine.reports.intervals import interval_grids
 from fitbench.engine.reports.repeats import repeat_grids
+from fitbench.engine.reports.subgroups import subgroup_grids
 from fitbench.engine.result import Result
 
 
@@ -33,6 +34,7 @@ def text_report(result: Result, most_branches: int | None = None, names_first: b
         **{grid.title: grid.as_text() for grid in (*repeat_grids(result), *interval_grids(result))},
         "Detailed Accuracy By Class": per_class.as_text() if names_first else _per_class(per_class),
         "Confusion Matrix": _confusion(tables.confusion(result), len(result.labels)),
+        **{grid.title: grid.as_text() for grid in subgroup_grids(result)},
     }
     return _sections(sections.items(), blocks_as_text(tables.study_blocks(result)))
 

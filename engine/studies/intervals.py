@@ -25,6 +25,7 @@ from fitbench.engine.metrics.calibration_scores import (
 )
 from fitbench.engine.metrics.predictions import UNCLASSIFIED, Predictions
 from fitbench.engine.metrics.scores import ratio
+from fitbench.engine.metrics.thresholds import OperatingPoint
 from fitbench.engine.result import Result
 
 Z = 1.959964
@@ -137,6 +138,14 @@ class Estimate(NamedTuple):
 
     value: float
     interval: Interval
+
+
+def rate_estimates(result: Result) -> dict[str, Estimate]:
+    """The positive class's four rates, by their names in `OperatingPoint`."""
+    point = OperatingPoint.of(result.scores, result.positive, result.costs)
+    names = "sensitivity", "specificity", "positive_predictive_value", "negative_predictive_value"
+    intervals = zip(names, rate_intervals(result, result.positive), strict=True)
+    return {name: Estimate(getattr(point, name), interval) for name, interval in intervals}
 
 
 @per_run

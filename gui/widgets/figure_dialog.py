@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from PySide6.QtCore import QSettings, QSignalBlocker, Qt
-from PySide6.QtGui import QPixmap
+from PySide6.QtGui import QKeyEvent, QPixmap
 from PySide6.QtWidgets import QFormLayout, QGraphicsView, QLineEdit, QWidget
 
 from fitbench.engine.core.errors import InputError
@@ -68,6 +68,11 @@ class FigureDialog(Dialog):
         self._preview.setFixedSize(_PREVIEW_WIDTH, _PREVIEW_HEIGHT)
         self.fill(row(self._preview, settings, gap=14))
         self._start_over()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if not is_enter:  # in a box, Enter only updates the preview
+            super().keyPressEvent(event)
 
     def accept(self) -> None:
         """Ask for a file and save the figure. The dialog stays if that fails."""

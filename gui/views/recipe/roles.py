@@ -1,6 +1,7 @@
 """The choices in the recipe that name a part of the data."""
 
 from fitbench.engine.data.classes import class_problem, positive_class
+from fitbench.engine.data.subgroups import subgroup_columns
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
 from fitbench.gui.widgets.basic import Choice, row, tooltip
@@ -61,3 +62,23 @@ class PositiveChoice(_RoleChoice):
             self.choice.addItems(table.class_attribute.labels)
             chosen = self.state.recipe.preparation.positive
             self.choice.setCurrentIndex(positive_class(table, chosen))
+
+
+class SubgroupChoice(_RoleChoice):
+    """Chooses the column for each of whose values every run's report has scores."""
+
+    def __init__(self, state: State) -> None:
+        help = "Also give the scores for each value of this column, such as sex or hospital."
+        super().__init__(state, "Subgroups", help)
+        state.recipe_changed.connect(self.invalidate)
+        self.choice.activated.connect(self._choose)
+
+    def refresh(self) -> None:
+        table, chosen = self.state.table, self.state.recipe.subgroup
+        names = [] if table is None else subgroup_columns(table)
+        if chosen and chosen not in names:
+            names.append(chosen)  # it is refused above Start
+        self.choice.offer(["None", *names], names.index(chosen) + 1 if chosen else 0)
+
+    def _choose(self, index: int) -> None:
+        self.state.edit_recipe(subgroup=self.choice.currentText() if index else None)

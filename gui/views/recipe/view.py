@@ -1,13 +1,13 @@
 """The recipe's form, and Start."""
 
 from functools import partial
-from typing import get_args
 
 from fitbench.engine.checks.findings import class_finding
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.classes import class_problem
-from fitbench.engine.data.evaluation_methods import AnyMethod
+from fitbench.engine.data.evaluation_methods import LaterDates
 from fitbench.engine.data.sample import Sample
+from fitbench.engine.data.subgroups import check_subgroup_column
 from fitbench.engine.data.table import Table
 from fitbench.engine.learners.base import Learner
 from fitbench.engine.recipe import Recipe
@@ -18,8 +18,10 @@ from fitbench.gui.views.recipe.costs import CostsView
 from fitbench.gui.views.recipe.hba import HbaForm
 from fitbench.gui.views.recipe.imbalance import ImbalanceForm
 from fitbench.gui.views.recipe.learner_form import LearnerForm
-from fitbench.gui.views.recipe.roles import GroupChoice
+from fitbench.gui.views.recipe.roles import GroupChoice, SubgroupChoice
 from fitbench.gui.views.recipe.search import SearchForm
+from fitbench.gui.views.recipe.testing import TestingForm
+from fitbench.gui.views.recipe.threshold import ThresholdForm
 from fitbench.gui.widgets.basic import (
     STRETCH,
     Notice,
@@ -31,7 +33,7 @@ from fitbench.gui.widgets.basic import (
     row,
     scrolling,
 )
-from fitbench.gui.widgets.forms import ChoiceForm, SettingsForm
+from fitbench.gui.widgets.forms import SettingsForm
 
 
 class RecipeView(View):
@@ -41,7 +43,7 @@ class RecipeView(View):
         super().__init__(state, state.recipe_changed)
         self._parts = {
             "learner": LearnerForm("Learner"),
-            "test": ChoiceForm("Test by", get_args(AnyMethod)),
+            "test": TestingForm(state),
         }
         for key, form in self._parts.items():
             form.edited.connect(partial(self._edit, key))
@@ -51,8 +53,11 @@ class RecipeView(View):
         self._caution = Notice("note", narrow=True)
         self._start = button("Start", self._begin, "Train and test (Ctrl+Enter)", "primary")
 
-        test = column(self._parts["test"], GroupChoice(state), self._general, gap=5)
-        wrappers = (form(state) for form in (SearchForm, ImbalanceForm, CostsView, HbaForm))
+        test = column(
+            self._parts["test"], GroupChoice(state), SubgroupChoice(state), self._general, gap=5
+        )
+        kinds = SearchForm, ImbalanceForm, CostsView, ThresholdForm, HbaForm
+        wrappers = (form(state) for form in kinds)
         paste = link("Paste from Weka…", self._paste, "Take the settings of a scheme from Weka")
         learner = column(self._parts["learner"], row(paste, STRETCH), gap=0)
         forms = column(learner, *wrappers, test, STRETCH, gap=12, margin=10)
@@ -90,7 +95,10 @@ class RecipeView(View):
     def _show_outlook(self, table: Table) -> None:
         """How much work the run is, and any reason to think again."""
         recipe = self.state.recipe
-        each = recipe.fits(table)
+        try:
+            each = recipe.fits(table)
+        except InputError:
+            return  # its parts clash, which the refusal says
         if each > 1:
             total = each * recipe.test.models(table)
             self._fits.setText(f"This trains the learner about {total:,} times.")
@@ -121,4 +129,8 @@ class RecipeView(View):
 
 
 def _refusal_of(recipe: Recipe, table: Table) -> str:
+    if isinstance(recipe.test, LaterDates):
+        recipe.test.split(table)  # it raises what is wrong with the column or the date
+    if recipe.subgroup:
+        check_subgroup_column(table, recipe.subgroup)
     return recipe.assembled().refusal(Sample.of(table))

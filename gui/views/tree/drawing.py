@@ -18,7 +18,7 @@ from fitbench.gui.widgets.legend import Legend, class_legend
 LEVEL, BOX_HEIGHT, GAP, WIDEST_TEXT = 56, 28, 10, 230
 _CUT = -2  # in place of an answer, which is a class or −1
 _CENTRED = Qt.AlignmentFlag.AlignCenter
-_MOST_IN_DETAIL, _MOST_EXPORTED = 300, 3_000  # with more nodes in sight, text is only a blur
+_MOST_IN_DETAIL, MOST_EXPORTED = 300, 3_000  # with more nodes in sight, text is only a blur
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ class TreeItem(QGraphicsItem):
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
         shown, nodes = self.arrangement, self.arrangement.near(option.exposedRect)
-        if len(nodes) > _MOST_IN_DETAIL and (widget or len(nodes) > _MOST_EXPORTED):
+        if len(nodes) > _MOST_IN_DETAIL and (widget or len(nodes) > MOST_EXPORTED):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.setPen(QPen(colour("outline"), 0))
             painter.drawLines(shown.edges)

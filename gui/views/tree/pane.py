@@ -13,7 +13,7 @@ from fitbench.engine.learners.tree.structure import Tree
 from fitbench.engine.learners.tree.trace import Trace
 from fitbench.gui.tasks import Tasks
 from fitbench.gui.views.tree.canvas import TreeCanvas
-from fitbench.gui.views.tree.drawing import Arrangement, Outline
+from fitbench.gui.views.tree.drawing import MOST_EXPORTED, Arrangement, Outline
 from fitbench.gui.widgets.basic import label, link
 from fitbench.gui.widgets.editors import NumberBox
 from fitbench.gui.widgets.figure import figure_tools
@@ -49,7 +49,7 @@ class TreePane(QObject):
             link("−", partial(self.canvas.zoom, 0.8), "Zoom out"),
             link("+", partial(self.canvas.zoom, 1.25), "Zoom in"),
             link("Fit", self.canvas.fit, "Show the whole picture"),
-            *figure_tools(self.canvas),
+            *figure_tools(self.canvas, self._for_export),
         ]
 
     @property
@@ -111,6 +111,16 @@ class TreePane(QObject):
         self._toggled = (self._toggled - above) | {at for at in above if tree.depths[at] >= depth}
         self._redraw(node)
         return turn + 1, len(found)
+
+    def _for_export(self) -> dict[str, TreeCanvas]:
+        """The tree with every level that can be drawn legibly, whatever the screen shows."""
+        if self._shown is None:
+            return {}
+        sizes = np.cumsum(np.bincount(self.tree.depths))
+        levels = int((sizes <= MOST_EXPORTED).sum())
+        canvas = TreeCanvas()
+        canvas.show_arrangement(Arrangement(self._outline(), levels - 1))
+        return {"The whole tree" if levels == len(sizes) else f"The first {levels} levels": canvas}
 
     def _outline(self) -> Outline:
         font = QFont(self.canvas.font())
