@@ -1,7 +1,7 @@
 """Letting one card fill the window for a while."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QToolButton, QWidget
 
 from fitbench.gui.widgets.basic import card_around, column, link
@@ -52,7 +52,6 @@ class _Cover(QWidget):
         card.show()
         self.setGeometry(covered.rect())
         covered.installEventFilter(self)
-        QShortcut(QKeySequence(Qt.Key.Key_Escape), self).activated.connect(self.put_back)
         self.show()
         tool.setFocus()
 
@@ -66,6 +65,14 @@ class _Cover(QWidget):
         for widget in self._stand_in, self:
             widget.hide()
             widget.deleteLater()
+
+    def event(self, event: QEvent) -> bool:
+        is_escape = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape
+        if is_escape and event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()  # or it would cancel a run
+            self.put_back()
+            return True
+        return super().event(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize and isinstance(watched, QWidget):

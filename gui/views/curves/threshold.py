@@ -27,7 +27,8 @@ class ThresholdCard(Card):
 
     def __init__(self, plot: CurvePlot) -> None:
         figures, body = GridView("At the threshold"), column(gap=2)
-        super().__init__("At the threshold", body, *figures.tools())
+        reset = link("Reset", lambda: self._show(None), "Go back to the run's own decisions")
+        super().__init__("At the threshold", body, reset, *figures.tools())
         self.plot, self.figures = plot, figures
         self._decisions: Decisions | None = None
         self._step: int | None = None  # of the threshold being tried
@@ -46,11 +47,10 @@ class ThresholdCard(Card):
         self.box.setToolTip(tooltip("A row gets this class if its probability is at least this."))
         self.box.valueChanged.connect(self._try_typed)
         cheapest = link("Cheapest", self._try_cheapest, "Go to the threshold of least cost")
-        reset = link("Reset", lambda: self._show(None), "Go back to the run's own decisions")
         self._use = link("Use this threshold", lambda: self.wanted.emit(self.box.value()))
         self._warning = label("", "muted", wrap=True)
         self._warning.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
-        body.addLayout(row((self.box, 1), cheapest, reset, self._use, gap=2))
+        body.addLayout(row((self.box, 1), cheapest, self._use, gap=2))
         body.addWidget(figures, 1)
         body.addWidget(self._warning)
 

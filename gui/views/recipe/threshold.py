@@ -39,8 +39,8 @@ class ThresholdForm(View):
             for key, display in Threshold.displays().items()
         }
         self._positive = PositiveChoice(state)
-        parts = heading("Threshold", self._choice), *self._rows.values(), self._positive
-        self.setLayout(column(*parts, gap=5))
+        first_line = heading("Threshold", self._choice)
+        self.setLayout(column(first_line, *self._rows.values(), self._positive, gap=5))
 
     def refresh(self) -> None:
         threshold, shown = self.state.recipe.threshold, None
