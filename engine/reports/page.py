@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
-from fitbench.engine.core.blocks import Block
+from fitbench.engine.core.blocks import Block, Text
 from fitbench.engine.core.grid import Grid
 from fitbench.engine.metrics.measures import ACCURACY
 from fitbench.engine.reports import tables
@@ -45,15 +45,18 @@ svg path, svg .frame { fill: none; stroke: #c6cbd5 }
 @media print {
   body { font-size: 9pt; max-width: none; margin: 0; padding: 0; print-color-adjust: exact }
   div, pre { overflow: visible; max-height: none }
-  pre { white-space: pre-wrap; overflow-wrap: anywhere; font-size: 8pt }
+  pre { white-space: pre-wrap; overflow-wrap: anywhere }
+  pre { font-size: clamp(4pt, 790pt / var(--letters, 1), 8pt) }
   svg { max-width: 100%; max-height: 240mm; height: auto }
   th, td { padding: 2px 5px }
-  th:first-child, td:first-child, .words td, .wide th, .wide td { overflow-wrap: anywhere }
+  th:first-child, td:first-child, .words td { overflow-wrap: anywhere }
   th:first-child, td:first-child { min-width: 9em }
   .wide table { font-size: min(9pt, 130pt / var(--columns)) }
   .wide th, .wide td { padding: 1px .2em; min-width: 0 }
+  .wide th + th { writing-mode: vertical-rl; max-height: 14em; overflow-wrap: anywhere }
+  .wide td:first-child { min-width: 10em }
   h2, h3 { break-after: avoid }
-  tr, svg, figure, .figures p { break-inside: avoid }
+  table, tr, svg, figure, .figures p { break-inside: avoid }
 }
 """
 
@@ -98,7 +101,7 @@ def _sections(result: Result) -> Iterator[str]:
     yield _titled(tables.run_information(result), "words")
     yield from (_titled(grid, "words") for grid in tables.note_grids(result))
     yield "<h3>Model (full training set)</h3>"
-    yield from map(as_html, result.description.blocks)
+    yield from map(_fitted, result.description.blocks)
     yield from (f"<p>{escape(remark)}</p>" for remark in result.description.remarks)
     yield from map(_titled, [*tables.wrapper_blocks(result), *tables.score_grids(result)])
     yield f'<div class="curves">{"".join(_curves(result))}</div>'
@@ -110,13 +113,21 @@ def _curves(result: Result) -> Iterator[str]:
     if curves.withheld:
         yield f"<p>{escape(curves.withheld)}</p>"
     for draw in CHARTS.values():
-        chart = draw([RunCurves(result.recipe.name, 0, curves)], name)
+        chart = draw([RunCurves("This run", 0, curves)], name)
         if chart.series:
             yield f"<figure><h3>{escape(chart.title)}</h3>{as_html(chart)}</figure>"
 
 
 def _titled(block: Block, style: str = "") -> str:
+    return f"<h3>{escape(block.title)}</h3>{_fitted(block, style)}"
+
+
+def _fitted(block: Block, style: str = "") -> str:
+    """The block, with how wide it is, so that the printer can make its type small enough."""
     attributes = f'class="{style}"'
     if isinstance(block, Grid) and len(block.header) > _MOST_COLUMNS:
         attributes = f'class="wide" style="--columns: {len(block.header)}"'
-    return f"<h3>{escape(block.title)}</h3><div {attributes}>{as_html(block)}</div>"
+    elif isinstance(block, Text):
+        letters = max(map(len, block.text.splitlines()), default=1)
+        attributes += f' style="--letters: {letters}"'
+    return f"<div {attributes}>{as_html(block)}</div>"
