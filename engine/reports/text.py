@@ -91,13 +91,14 @@ def _per_class(grid: Grid) -> str:
     return "\n".join([*lines, f"{average:17}{''.join(map(str.ljust, averages, widths))}".rstrip()])
 
 
-def _letters(index: int) -> str:
-    return (_letters(index // 26 - 1) if index >= 26 else "") + ascii_lowercase[index % 26]
+def class_letters(index: int) -> str:
+    """What stands for a class in a confusion matrix: a to z, then aa, ab and so on."""
+    return (class_letters(index // 26 - 1) if index >= 26 else "") + ascii_lowercase[index % 26]
 
 
 def _confusion(grid: Grid, classes: int) -> str:
     rows = [row[:-1] for row in grid.rows[:-1]]
-    letters = [*map(_letters, range(classes)), "?"][: len(rows[0]) - 1]
+    letters = [*map(class_letters, range(classes)), "?"][: len(rows[0]) - 1]
     width = max(len(cell) for cells in (letters, *(row[1:] for row in rows)) for cell in cells) + 1
     lines = ["".join(letter.rjust(width) for letter in letters) + "   <-- classified as"]
     for letter, (name, *cells) in zip(letters, rows, strict=False):

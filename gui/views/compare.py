@@ -31,7 +31,7 @@ from fitbench.gui.widgets.basic import (
     column,
     label,
     row,
-    split,
+    scrolling,
     tooltip,
 )
 from fitbench.gui.widgets.figure import figure_tools
@@ -67,19 +67,19 @@ class CompareView(RunView):
         self._verdict, self._remarks = label(wrap=True), label("", "muted", wrap=True)
         self._cautions, self._problem = Notice("note"), Notice()
         self.table, self.plot = GridView("Comparison"), Plot("Scores by fold")
-        self.table.widest_stretch = 200
+        self.table.widest_stretch, self.table.widest_column = 200, 340
+        self.table.verticalHeader().setDefaultSectionSize(23)
         self.plot.setMouseEnabled(False, False)
         self.plot.invertY()
         body = column(
             row((self._verdict, 1), self._run_all, gap=16), (self.table, 1), self._remarks
         )
         tools = label("Measure", "muted"), self.measure, self._holm, *self.table.tools()
-        cards = split(
-            (Card("Comparison", body, *tools), 3),
-            (Card("Scores by fold", self.plot, *figure_tools(self.plot)), 2),
-            vertical=True,
+        cards = column(
+            (Card("Comparison", body, *tools), 0),
+            (Card("Scores by fold", self.plot, *figure_tools(self.plot)), 1),
         )
-        self.body.setLayout(column(self._problem, self._cautions, (cards, 1)))
+        self.body.setLayout(column(self._problem, self._cautions, (scrolling(cards), 1)))
         state.tasks.busy_changed.connect(self._allow_running)
         self._allow_running(state.tasks.busy)
 
@@ -101,6 +101,7 @@ class CompareView(RunView):
 
         grid = comparison_grid(comparison)
         self.table.show_grid(grid, shade)
+        self.table.ask_for_height(self.table.verticalHeader().defaultSectionSize())
         self._verdict.setText(verdict(comparison))
         correction = correction_text(comparison.is_corrected)
         test = f"Corrected resampled t-test against the selected run at the 5% level, {correction}."
@@ -114,10 +115,8 @@ class CompareView(RunView):
         if any(len(entry.values) > 1 for entry in entries):
             legend = [("Mean ± standard deviation", colour("text")), ("One fold", colour("faint"))]
         plot.begin(measure_title(comparison), "", legend)
-        elided = self.fontMetrics().elidedText
-        names = [elided(entry.title, Qt.TextElideMode.ElideMiddle, 200) for entry in entries]
-        plot.getAxis("left").setTicks([list(enumerate(names))])
-        plot.getAxis("left").setWidth(max(map(self.fontMetrics().horizontalAdvance, names)) + 16)
+        plot.name_ticks("left", [entry.title for entry in entries])
+        plot.setMinimumHeight((self.fontMetrics().height() + 3) * (len(entries) + 5))
         plot.setYRange(-0.6, len(entries) - 0.4, padding=0)
         if not len(comparison.reference.values):
             return

@@ -1,7 +1,7 @@
 """An ensemble's members in Classify: their table, beside the one that is picked."""
 
 from PySide6.QtCore import QModelIndex
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget
 
 from fitbench.engine.learners.model import Description
@@ -11,7 +11,8 @@ from fitbench.gui.state import State
 from fitbench.gui.views.base import View
 from fitbench.gui.views.report import MOST_MODEL_LINES
 from fitbench.gui.views.tree.pane import TreePane
-from fitbench.gui.widgets.basic import Card, ElidedLabel, column, panel, row, split
+from fitbench.gui.widgets.basic import Card, ElidedLabel, column, link, panel, row, split
+from fitbench.gui.widgets.filling import fill_tool
 from fitbench.gui.widgets.grid import GridView
 
 
@@ -36,9 +37,11 @@ class MembersView(View):
         self._pages = QStackedWidget()
         self._pages.addWidget(self._text)
         self._pages.addWidget(self._pane.canvas)
-        body = column((split((self._table, 1), (self._pages, 2)), 1), self._caption, gap=4)
-        self._card = Card("Members", body, self._tree_tools)
-        self.setLayout(column(self._card))
+        table = Card("Members", self._table, *self._table.tools())
+        copy = link("Copy", self._copy_text, "Copy the member's model")
+        self._text_tools = panel(row(copy, fill_tool(self._text), gap=6))
+        self._card = Card("Member", self._pages, self._tree_tools, self._text_tools)
+        self.setLayout(column((split((table, 1), (self._card, 2)), 1), self._caption, gap=4))
 
     def refresh(self) -> None:
         result = self.state.selected
@@ -51,6 +54,9 @@ class MembersView(View):
         self._table.show_grid(members.table)
         self._table.selectRow(0)
 
+    def _copy_text(self) -> None:
+        QGuiApplication.clipboard().setText(self._text.toPlainText())
+
     def _show_member(self, index: QModelIndex) -> None:
         members, place = self._members, index.row()
         if members is None or not index.isValid():
@@ -58,6 +64,7 @@ class MembersView(View):
         tree = members.descriptions[place].find(Tree)
         self._card.title.setText(members.heading(place))
         self._tree_tools.setVisible(tree is not None)
+        self._text_tools.setVisible(tree is None)
         self._pages.setCurrentWidget(self._pane.canvas if tree else self._text)
         if tree:
             self._pane.show_model(Description((tree,)))

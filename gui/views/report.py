@@ -1,9 +1,10 @@
 """The selected run's text report, and its export."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QFontDatabase, QGuiApplication, QTextCursor
+from PySide6.QtGui import QFontDatabase, QGuiApplication, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from fitbench.engine.core.saving import write_text
@@ -14,8 +15,10 @@ from fitbench.gui.state import State
 from fitbench.gui.views.base import View
 from fitbench.gui.widgets.basic import Card, column, link
 from fitbench.gui.widgets.dialogs import ask_to_save
+from fitbench.gui.widgets.filling import fill_tool
 
 MOST_MODEL_LINES = 2_000  # on the screen; Copy and Export give them all
+_MOST_CLASSES_IN_SIGHT = 8  # with more, the end of the confusion matrix says little alone
 
 
 def export_report(parent: QWidget, state: State, results: Sequence[Result]) -> None:
@@ -43,20 +46,20 @@ class ReportView(View):
         self.text.setFont(font)
         copy = link("Copy", self._copy, "Copy the report")
         export = link("Export…", self._export, "Save the report as text, CSV or a web page")
-        self.setLayout(column(Card("Report", self.text, copy, export)))
+        self.setLayout(column(Card("Report", self.text, copy, export, fill_tool(self.text))))
 
     def refresh(self) -> None:
         if result := self.state.selected:
-            self.state.tasks.compute(
-                self,
-                lambda: text_report(result, MOST_MODEL_LINES, names_first=True),
-                self._show_text,
-            )
+            work = partial(text_report, result, MOST_MODEL_LINES, names_first=True)
+            self.state.tasks.compute(self, work, partial(self._show_text, len(result.labels)))
 
-    def _show_text(self, text: str) -> None:
+    def _show_text(self, classes: int, text: str) -> None:
         self.text.setPlainText(text.rstrip())
         self.text.moveCursor(QTextCursor.MoveOperation.End)  # the scores are at the end
         self.text.moveCursor(QTextCursor.MoveOperation.StartOfLine)
+        if classes > _MOST_CLASSES_IN_SIGHT:
+            self.text.find("=== Summary ===", QTextDocument.FindFlag.FindBackward)
+            self.text.moveCursor(QTextCursor.MoveOperation.StartOfLine)
         QTimer.singleShot(0, self.text, self.text.ensureCursorVisible)  # past a new scroll bar
 
     def _copy(self) -> None:

@@ -13,10 +13,20 @@ from fitbench.engine.reports.intervals import interval_grid
 from fitbench.engine.reports.predictions import confusion_cell
 from fitbench.engine.result import Result
 from fitbench.gui.state import State
-from fitbench.gui.theme import blend, class_colour, colour
+from fitbench.gui.theme import class_colour
 from fitbench.gui.views.base import Deferred, RunView
+from fitbench.gui.views.confusion import ConfusionMatrix
 from fitbench.gui.views.headline import Headline
-from fitbench.gui.widgets.basic import Card, Choice, column, label, panel, split, tabbed, tooltip
+from fitbench.gui.widgets.basic import (
+    Card,
+    Choice,
+    column,
+    label,
+    panel,
+    scrolling,
+    tabbed,
+    tooltip,
+)
 from fitbench.gui.widgets.editors import NumberBox
 from fitbench.gui.widgets.grid import GridView
 
@@ -26,9 +36,8 @@ class SummaryView(RunView):
 
     def __init__(self, state: State) -> None:
         super().__init__(state, "The confusion matrix and the scores of each class appear")
-        self.matrix, self.per_class = GridView("Confusion matrix"), GridView("Scores by class")
-        self.matrix.verticalHeader().setDefaultSectionSize(28)
-        self.matrix.setShowGrid(True)
+        self.matrix, self.per_class = ConfusionMatrix(), GridView("Scores by class")
+        self.per_class.verticalHeader().setDefaultSectionSize(22)
         self.matrix.clicked.connect(self._show_rows)
         self.matrix.activated.connect(self._show_rows)
         self.units = Choice("Show counts or percentages", 12)
@@ -47,13 +56,12 @@ class SummaryView(RunView):
         by_class = column((self.per_class, 1), self._withheld)
         self.intervals = GridView("95% intervals")
         self.intervals.widest_column = 420
-        cards = split(
+        cards = column(
             (Card("Confusion matrix", self.matrix, *units, *self.matrix.tools()), 1),
             (Card("Scores by class", by_class, *beta, *self.per_class.tools()), 1),
-            vertical=True,
         )
         pages = {
-            "By class": cards,
+            "By class": scrolling(cards),
             "Intervals": panel(
                 column(Card("95% intervals", self.intervals, *self.intervals.tools()))
             ),
@@ -82,21 +90,12 @@ class SummaryView(RunView):
 
     def _show_grids(self, result: Result, matrix: Grid, per_class: Grid) -> None:
         fractions = ratio(tables.shown_actions(result.scores), result.scores.actual[:, None])
-        classes, actions = fractions.shape
-
-        def shade(row: int, column: int) -> QColor | None:
-            action = column - 1  # the first column holds the names
-            if not (row < classes and 0 <= action < actions and fractions[row, action] > 0):
-                return None
-            tone = "right" if action == row else "wrong"
-            if action == classes:  # unclassified
-                tone = "faint"
-            return blend(colour("surface"), colour(tone), 0.1 + 0.5 * fractions[row, action] ** 0.5)
 
         def swatch(row: int, column: int) -> QColor | None:
-            return class_colour(row) if column == 0 and row < classes else None
+            return class_colour(row) if column == 0 and row < len(result.labels) else None
 
-        self.matrix.show_grid(matrix, shade, swatch)
+        self.matrix.show_matrix(matrix, fractions)
         self.per_class.show_grid(per_class, swatch=swatch)
+        self.per_class.ask_for_height(self.per_class.verticalHeader().defaultSectionSize())
         self._withheld.setText(result.scores.areas_withheld)
         self._withheld.setVisible(bool(result.scores.areas_withheld))

@@ -28,6 +28,7 @@ Decorate = Callable[[int, int], QColor | None]
 """A colour for the cell at a row and column."""
 
 _TOP = QModelIndex()
+_MOST_HEIGHT_ASKED = 420  # which the smallest window has for a card that fills it
 
 
 def _plain(row: int, column: int) -> None:
@@ -102,7 +103,7 @@ class GridView(QTableView):
         self.setTabKeyNavigation(False)
         self.setAccessibleName(name)
         self.cells = model or GridModel()
-        self._needed_widths: list[int] = []
+        self.needed_widths: list[int] = []
         self.setModel(self.cells)
         self.setIconSize(QSize(10, 10))
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -110,7 +111,8 @@ class GridView(QTableView):
         self.verticalHeader().setMinimumSectionSize(20)
         self.verticalHeader().setDefaultSectionSize(26)
         self.horizontalHeader().setHighlightSections(False)
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # names often differ only at the end
 
     def show_grid(self, grid: Grid, shade: Decorate = _plain, swatch: Decorate = _plain) -> None:
         """Show this table. `shade` colours a cell, and `swatch` puts a key beside its text."""
@@ -118,7 +120,15 @@ class GridView(QTableView):
         self.cells.grid, self.cells.shade, self.cells.swatch = grid, shade, swatch
         self.cells.endResetModel()
         self._measure_columns()
-        self._spread_columns()
+        rows = self.verticalHeader()
+        rows.setDefaultSectionSize(max(rows.defaultSectionSize(), self.fontMetrics().height() + 2))
+        self.fit_cells()
+
+    def ask_for_height(self, row_height: int) -> None:
+        """Insist on room for all the rows, within reason. It is for a page that can scroll."""
+        header = self.horizontalHeader().sizeHint().height()
+        needed = header + row_height * len(self.cells.grid.rows) + 2
+        self.setMinimumHeight(min(needed, _MOST_HEIGHT_ASKED))
 
     def tools(self) -> tuple[QToolButton, ...]:
         """The links that copy it, export it and let it fill the window, for a card's header."""
@@ -150,7 +160,7 @@ class GridView(QTableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._spread_columns()
+        self.fit_cells()
 
     def _measure_columns(self) -> None:
         """From a few rows' longest text: Qt's own measuring asks for every role of every cell."""
@@ -159,21 +169,26 @@ class GridView(QTableView):
         count = len(grid.rows)
         step = 1 + count * len(grid.header) // 5000
         sampled = [grid.rows[row] for row in range(count - 1, -1, -max(step, count // 100))]
-        self._needed_widths = []
+        self.needed_widths = []
         for column, texts in enumerate(zip(grid.header, *sampled, strict=True)):
             swatch = 20 if count and self.cells.swatch(0, column) else 0
             swatch += 24 if count and not column and self.cells.tick(0) is not None else 0
             longest = max(texts[1:], key=len, default="")
             width = max(advance(texts[0]), advance(longest) + swatch) + 18
-            self._needed_widths.append(min(width, self.widest_column))
+            self.needed_widths.append(min(width, self.widest_column))
 
-    def _spread_columns(self) -> None:
-        needed = self._needed_widths
+    def fit_cells(self) -> None:
+        """Share the room among the columns, after a change of table or of size."""
+        needed = self.needed_widths
         if self.elastic and needed:
             needed = [
                 max(self.viewport().width() - sum(needed[1:]), min(needed[0], 110)),
                 *needed[1:],
             ]
-        spare = max(self.viewport().width() - sum(needed), 0) // max(len(needed), 1)
+        self.spread_columns(needed, self.viewport().width())
+
+    def spread_columns(self, needed: list[int], room: int) -> None:
+        """Give each column the width that it needs, and an equal part of the room left over."""
+        spare = max(room - sum(needed), 0) // max(len(needed), 1)
         for column, width in enumerate(needed):
             self.setColumnWidth(column, max(width, min(width + spare, self.widest_stretch)))

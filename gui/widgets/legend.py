@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from fitbench.gui.theme import class_colour, colour, in_theme
 
-_MOST_ENTRIES, _MOST_LINES, _LINE = 30, 8, 18
+_MOST_ENTRIES, _MOST_LINES = 30, 8
 _WIDEST_NAME, _WIDEST_OF_FEW = 220, 480  # a few names have room for their figures
 
 
@@ -21,7 +21,13 @@ class Legend:
 
     def __init__(self, entries: Sequence[tuple[str, QColor]], font: QFont) -> None:
         self._font, self._metrics = font, QFontMetricsF(font)
-        self._entries, self._count = entries[:_MOST_ENTRIES], len(entries)
+        self._entries, self._count = entries[: _MOST_ENTRIES + 1], len(entries)
+        self._line = self._metrics.height() + 3
+        self._most_lines = _MOST_LINES
+
+    def keep_within(self, height: float) -> None:
+        """Take no more than this height, or else two lines. A count stands for what is left out."""
+        self._most_lines = min(max(int(height / self._line), 2), _MOST_LINES)
 
     def height(self, width: float) -> float:
         """The room that it needs at this width."""
@@ -43,18 +49,21 @@ class Legend:
     def _laid_out(self, width: float) -> Iterator[tuple[str, QColor, QRectF]]:
         """Each entry's text, key and place, and then a count of those that found no room."""
         widest = min(_WIDEST_OF_FEW if self._count <= _MOST_LINES else _WIDEST_NAME, width - 16)
-        x = y = 0.0
-        shown = 0
-        for name, key in self._entries:
+        advance = self._metrics.horizontalAdvance
+        for_count = advance(f"and {self._count} more")
+        x, line = 0.0, 0
+        for shown, (name, key) in enumerate(self._entries):
             text = self._metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, widest)
-            needed = self._metrics.horizontalAdvance(text) + 28
-            if x and x + needed - 12 > width:
-                if y + _LINE >= _MOST_LINES * _LINE:
-                    break
-                x, y = 0, y + _LINE
-            yield text, key, QRectF(x, y, needed, _LINE)
+            needed = advance(text) + 28
+            if x and x + needed - 12 > width and line + 1 < self._most_lines:
+                x, line = 0, line + 1
+            place = QRectF(x, line * self._line, needed, self._line)
+            after = for_count if shown + 1 < self._count else -12
+            is_full = line + 1 == self._most_lines and x + needed + after > width
+            if is_full or shown == _MOST_ENTRIES:
+                if x + for_count > width:
+                    place.moveTo(0, place.bottom())
+                yield f"and {self._count - shown} more", QColor("transparent"), place
+                return
+            yield text, key, place
             x += needed
-            shown += 1
-        if shown < self._count:
-            place = QRectF(0, y + _LINE, width, _LINE)
-            yield f"and {self._count - shown} more", QColor("transparent"), place

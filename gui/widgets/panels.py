@@ -34,7 +34,9 @@ def write(
     painter: QPainter, area: QRectF, text: str, side: Qt.AlignmentFlag, tone: str = "muted"
 ) -> None:
     """One line of text, shortened to fit the area."""
-    fitting = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()))
+    fitting = painter.fontMetrics().elidedText(
+        text, Qt.TextElideMode.ElideMiddle, int(area.width())
+    )
     painter.setPen(colour(tone))
     painter.drawText(area, side | Qt.AlignmentFlag.AlignVCenter, fitting)
 
@@ -92,6 +94,7 @@ class Panels(QGraphicsView):
         width = room.width() - self.verticalScrollBar().sizeHint().width()
         columns = self._columns or max(min(width // self._least_width, len(self._panels)), 1)
         rows = max(-(-len(self._panels) // columns), 1)
+        self._legend.keep_within(room.height() / 5)
         top = self._legend.height(width) + _GAP
         across = width / columns
         down = min(max((room.height() - top - 1) / rows, self._least_height), across)

@@ -13,21 +13,24 @@ from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
 from fitbench.engine.core.arrays import Floats
 from fitbench.gui.theme import colour
 from fitbench.gui.widgets.legend import Legend
+from fitbench.gui.widgets.name_axis import NameAxis
 
 SIDES = "bottom", "left"
+_LEGEND_PART = 0.25  # of a plot's height, at most
 
 
 class Plot(pg.PlotWidget):
     """Call `begin` before each drawing: it clears the plot and takes up the current theme."""
 
     def __init__(self, name: str) -> None:
-        super().__init__(enableMenu=False)
+        super().__init__(enableMenu=False, axisItems={side: NameAxis(side) for side in SIDES})
         self.setAccessibleName(name)
         self.setMinimumSize(200, 140)
         self.plotItem.layout.setContentsMargins(0, 6, 12, 0)
         self.plotItem.hideButtons()
         self._legend = _LegendStrip()
-        self.plotItem.layout.addItem(self._legend, 4, 1)
+        self.plotItem.layout.addItem(self._legend, 4, 0, 1, 2)
+        self.plotItem.geometryChanged.connect(self._legend.fit)
 
     def begin(self, x_title: str, y_title: str, legend: Iterable[tuple[str, QColor]] = ()) -> None:
         """Clear the plot, and give it these axis titles and this legend."""
@@ -35,7 +38,7 @@ class Plot(pg.PlotWidget):
         self.setBackground(colour("surface"))
         for side, title in (("bottom", x_title), ("left", y_title)):
             axis = self.getAxis(side)
-            axis.setTicks(None)
+            axis.show_names(())
             axis.setPen(colour("outline"))
             axis.setTextPen(colour("muted"))
             room = max((self.width() if side == "bottom" else self.height()) - 70, 200)
@@ -93,13 +96,8 @@ class Plot(pg.PlotWidget):
         return dots
 
     def name_ticks(self, side: str, names: Sequence[str]) -> None:
-        """For a nominal axis. Names that would crowd each other are shortened or left out."""
-        room = 110
-        if side == "bottom":
-            room = max(self.width() // max(min(len(names), 12), 1) - 12, 40)
-        shown = list(enumerate(names))[:: 1 + (len(names) - 1) // 12] if names else []
-        elided, mode = self.fontMetrics().elidedText, Qt.TextElideMode.ElideRight
-        self.getAxis(side).setTicks([[(at, elided(name, mode, room)) for at, name in shown]])
+        """For a nominal axis, whose names stand at 0, 1, 2 and so on."""
+        self.getAxis(side).show_names(names)
 
     def date_ticks(self, are_dates: Sequence[bool], points: Floats) -> None:
         """Show dates along the bottom axis, the left one or both, over the points' range."""
@@ -122,11 +120,18 @@ class _LegendStrip(pg.GraphicsWidget):
     def show_entries(self, legend: Legend) -> None:
         """Show this legend, and take the height that it needs."""
         self.legend = legend
-        self.resizeEvent(None)
+        self.fit()
         self.update()
 
     def resizeEvent(self, event: object) -> None:
-        height = self.legend.height(self.size().width()) if self.legend else 0
+        self.fit()
+
+    def fit(self) -> None:
+        """Take the height that the legend needs, if the plot can spare it."""
+        height = 0.0
+        if self.legend:
+            self.legend.keep_within(_LEGEND_PART * self.parentItem().size().height())
+            height = self.legend.height(self.size().width())
         self.setMinimumSize(QSizeF(0, height))
         self.setMaximumHeight(height)
 

@@ -32,7 +32,7 @@ class AttributePane(ProfilePane):
         self._figures.cells.text_columns = 0
         self._plot.setMouseEnabled(False, False)
         self._counts = SortedGrid("Label counts")
-        self._counts.widest_column, self._counts.widest_stretch = 120, 70
+        self._counts.widest_column, self._counts.widest_stretch = 150, 70
         self._beside = panel(column((self._counts, 1), row(STRETCH, *self._counts.tools()), gap=0))
         body = column(self._figures, (row((self._plot, 1), (self._beside, 1)), 1))
         self._card = Card("Histogram", body, *figure_tools(self._plot))
@@ -65,20 +65,37 @@ class AttributePane(ProfilePane):
             self._counts.show_rows(counts)
         layout = self._card.layout()
         assert layout is not None
-        layout.activate()  # the ticks are fitted to the plot's new width
+        layout.activate()  # the bars are fitted to the plot's new width
         is_cut = len(histogram.names) < len(attribute.labels)
         title = f"The {len(histogram.names)} commonest values" if is_cut else attribute.name
-        plot.begin(title, "Rows", stacked_legend(profile.table, [histogram]))
+        is_class = index == profile.table.class_index  # its bars are named already
+        legend = [] if is_class and histogram.names else stacked_legend(profile.table, [histogram])
+        widest = max(map(self.fontMetrics().horizontalAdvance, histogram.names), default=0)
+        is_sideways = (widest + 4) * len(histogram.names) > plot.width() - 70
+        plot.invertY(is_sideways)
+        if is_sideways:
+            plot.begin(f"Rows, of {title.lower()}" if is_cut else "Rows", "", legend)
+            self._add_bars(histogram, is_sideways)
+            plot.name_ticks("left", histogram.names)
+            return
+        plot.begin(title, "Rows", legend)
+        self._add_bars(histogram, is_sideways)
+        self._write_counts(histogram)
+        plot.name_ticks("bottom", histogram.names)
+        edges = np.column_stack([histogram.edges, histogram.edges])
+        plot.date_ticks([attribute.kind is Kind.DATE, False], edges)
+
+    def _add_bars(self, histogram: Histogram, is_sideways: bool) -> None:
         edges = histogram.edges
         inset = np.diff(edges) * (0.12 if histogram.names else 0.02)
-        sides = {"x0": edges[:-1] + inset, "x1": edges[1:] - inset}
+        start, end = edges[:-1] + inset, edges[1:] - inset
         for fill, tops, heights in layers(histogram):
-            bars = pg.BarGraphItem(**sides, y1=tops, height=heights, brush=fill, pen=pg.mkPen(None))
-            plot.addItem(bars)
-        self._write_counts(histogram)
-        if histogram.names:
-            plot.name_ticks("bottom", histogram.names)
-        plot.date_ticks([attribute.kind is Kind.DATE, False], np.column_stack([edges, edges]))
+            if is_sideways:
+                bars = pg.BarGraphItem(y0=start, y1=end, x1=tops, width=heights)
+            else:
+                bars = pg.BarGraphItem(x0=start, x1=end, y1=tops, height=heights)
+            bars.setOpts(brush=fill, pen=pg.mkPen(None))
+            self._plot.addItem(bars)
 
     def _write_counts(self, histogram: Histogram) -> None:
         """Above the bars, if they are wide enough."""

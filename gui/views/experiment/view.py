@@ -88,7 +88,8 @@ class ExperimentView(View):
         )
         scores = column(controls, (self.table, 1), self._method, self._failures, gap=6)
         export = link("Export…", self._export, "Save as a web page, CSV, LaTeX or text")
-        tools = link("New…", self._ask), self._go_on, self._open, self.table.tools()[0], export
+        copy, _, fill = self.table.tools()
+        tools = link("New…", self._ask), self._go_on, self._open, copy, export, fill
         ranks = column((self._diagram, 1), self._caption, gap=4)
         self._scores = Card("Experiment", scores, *tools)
         self._ranks = Card("Across the data sets", ranks, *figure_tools(self._diagram))

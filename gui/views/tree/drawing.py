@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from fitbench.engine.core.arrays import Mask
@@ -16,6 +16,7 @@ from fitbench.gui.theme import blend, class_colour, colour
 from fitbench.gui.widgets.legend import Legend, class_legend
 
 LEVEL, BOX_HEIGHT, GAP, WIDEST_TEXT = 56, 28, 10, 230
+_FEW_CLASSES = 8
 _CUT = -2  # in place of an answer, which is a class or −1
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 _MOST_IN_DETAIL, MOST_EXPORTED = 300, 3_000  # with more nodes in sight, text is only a blur
@@ -105,6 +106,16 @@ class Arrangement:
         return next((node for node in near if self.boxes[node].contains(point)), None)
 
 
+def _keys(arrangement: Arrangement) -> list[tuple[str, QColor]]:
+    """The classes' names and colours. Of many, those that the nodes shown would answer go first."""
+    tree = arrangement.tree
+    keys = class_legend(tree.labels)
+    if len(keys) <= _FEW_CLASSES:
+        return keys
+    order = sorted(range(len(keys)), key=lambda label: label not in arrangement.patches)
+    return [keys[label] for label in order]
+
+
 class TreeItem(QGraphicsItem):
     """Paints an arrangement, with a legend of the classes below it."""
 
@@ -113,9 +124,10 @@ class TreeItem(QGraphicsItem):
         self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemUsesExtendedStyleOption)
         self.arrangement = arrangement
         self.selected: int | None = None
-        self._legend = Legend(class_legend(arrangement.tree.labels), arrangement.outline.font)
+        self._legend = Legend(_keys(arrangement), arrangement.outline.font)
+        self._legend.keep_within(BOX_HEIGHT)
         bounds = arrangement.bounds
-        width = max(bounds.width(), 460)
+        width = max(bounds.width(), 460 if len(arrangement.tree.labels) < 5 else 640)
         left, top = bounds.center().x() - width / 2, bounds.bottom() + 4
         self._legend_area = QRectF(left, top, width, self._legend.height(width))
 

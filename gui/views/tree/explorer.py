@@ -105,7 +105,7 @@ class TreeExplorer(RunView):
         self._pane.show_model(self._description, self._cut.isChecked(), keep_depth)
         tree = self._pane.final
         error = percent(tree.errors[tree.widths == 0].sum() / tree.weights[0])
-        self._card.title.setText(f"{self._pane.title}, {error} training error")
+        self._card.title.setText(f"{self._pane.title}, {error} wrong by its leaves' counts")
         self._explain(0)
 
     def _prune(self, share: float) -> None:
