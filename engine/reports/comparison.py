@@ -82,11 +82,12 @@ def verdict(comparison: Comparison) -> str:
 
 def remarks(comparison: Comparison) -> list[str]:
     """What the table leaves out."""
-    found = [
-        f"Left out, since no test holds across different {what}: {_listed(titles)}."
-        for what, titles in (("folds", comparison.other_folds), ("data", comparison.other_data))
-        if titles
-    ]
+    found = []
+    if comparison.other_folds:
+        titles = _listed(comparison.other_folds)
+        found.append(f"Left out, since no test holds across different folds: {titles}.")
+    if comparison.other_data:
+        found.append(f"Left out: {counted(len(comparison.other_data), 'run')} on different data.")
     if comparison.skipped_folds:
         folds = counted(comparison.skipped_folds, "fold")
         found.append(f"Skipped for every run: {folds} without the rows that this measure needs.")

@@ -15,13 +15,15 @@ from fitbench.engine.data.table import Table
 from fitbench.engine.learners.base import Context, Learner
 from fitbench.engine.learners.search_space import NODES, Axis, axes_of, axis_of
 from fitbench.engine.learners.tree.structure import Tree
+from fitbench.engine.metrics.measures import MeasureId
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.result import Findings, Result
 from fitbench.engine.studies.base import Study
 from fitbench.engine.studies.error_graph import (
     ErrorGraph,
-    both_costs,
+    both_scores,
     distinct_points,
+    graph_measure,
     rows_by_fold,
     study_folds,
 )
@@ -48,7 +50,7 @@ class FittingPoints(Findings):
 
     def chart(self, result: Result) -> Chart:
         """With the base rate, and the sweet spot circled."""
-        graph, loss = self.graph, result.terms.loss
+        graph, loss = self.graph, self.graph.score_name(result)
         places, best = graph.places, [graph.best]
         lowest = graph.mean(graph.held_out)[best]
         ends = np.array([places.min(), places.max()])
@@ -61,15 +63,16 @@ class FittingPoints(Findings):
             where += " node" if place == 1 else " nodes"
         caption = (
             f"The sweet spot is at {where}. Its held-out figure, "
-            f"{lowest[0]:.1f}, is optimistic, being picked on these folds: Tune in the recipe "
-            "gives an honest one. Bands are ±1 standard deviation over the folds."
+            f"{lowest[0]:.{graph.decimals}f}, is optimistic, being picked on these folds: "
+            "Tune in the recipe gives an honest one. Bands are ±1 standard deviation over "
+            "the folds."
         )
         if self.axis.key == NODES:
             caption += " The sizes are those cut from a tree that is free to memorise all the rows."
         return Chart(
             FittingGraph.title,
             x_title,
-            loss[0].upper() + loss[1:],
+            graph.y_title(result),
             (*graph.series(), base_rate, sweet_spot),
             graph.grid(FittingGraph.title, x_title, loss),
             caption,
@@ -104,7 +107,8 @@ class FittingGraph(Study):
         axis, table, recipe = self._axis(result), result.table, result.recipe
         learners = [recipe_at(recipe, axis.key, value).assembled() for value in axis.values]
         folds = rows_by_fold(table, study_folds(result), recipe.seed, recipe.assembled())
-        jobs = [(_fold, table, learners, result.context, axis, *rows) for rows in folds]
+        measure_id = graph_measure(result)
+        jobs = [(_fold, table, learners, result.context, measure_id, axis, *rows) for rows in folds]
 
         sizing: list[Job] = [(_sizes, table, learners, result.context)] if axis.key == NODES else []
 
@@ -128,6 +132,7 @@ def _fold(
     table: Table,
     learners: list[Learner],
     context: Context,
+    measure_id: MeasureId | None,
     axis: Axis,
     training_rows: Ints,
     held_out_rows: Ints,
@@ -137,7 +142,7 @@ def _fold(
     points = []
     for learner, value in zip(learners, axis.values, strict=True):
         model = learner.fit(training, context.inner())
-        points.append([value, *both_costs(model, training, held_out, context.costs)])
+        points.append([value, *both_scores(model.predict, training, held_out, context, measure_id)])
     return points
 
 

@@ -13,12 +13,14 @@ from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.splits import stratified_folds, units
 from fitbench.engine.data.table import Table
 from fitbench.engine.learners.base import Context, Learner
+from fitbench.engine.metrics.measures import MeasureId
 from fitbench.engine.result import Findings, Result
 from fitbench.engine.studies.base import Study
 from fitbench.engine.studies.error_graph import (
     ErrorGraph,
-    both_costs,
+    both_scores,
     distinct_points,
+    graph_measure,
     rows_by_fold,
     study_folds,
 )
@@ -51,11 +53,12 @@ class LearningPoints(Findings):
 
     def chart(self, result: Result) -> Chart:
         """Training and held-out error against the rows."""
-        title, x_title, loss = LearningCurve.title, "Training rows", result.terms.loss
+        title, x_title, loss = LearningCurve.title, "Training rows", self.graph.score_name(result)
         figures = self.graph.grid(title, x_title, loss)
-        caption = "While the held-out curve still falls, more rows would help."
+        trend = "falls" if self.graph.lower_is_better else "rises"
+        caption = f"While the held-out curve still {trend}, more rows would help."
         series = tuple(self.graph.series())
-        return Chart(title, x_title, loss[0].upper() + loss[1:], series, figures, caption)
+        return Chart(title, x_title, self.graph.y_title(result), series, figures, caption)
 
 
 class LearningCurve(Study):
@@ -71,7 +74,8 @@ class LearningCurve(Study):
         table, recipe = result.table, result.recipe
         learner = recipe.assembled()
         folds = rows_by_fold(table, study_folds(result), recipe.seed, learner)
-        jobs = [(_fold, table, learner, result.context, *rows) for rows in folds]
+        measure_id = graph_measure(result)
+        jobs = [(_fold, table, learner, result.context, measure_id, *rows) for rows in folds]
 
         def finish(results: list[Any], seconds: float) -> Findings:
             found = np.array(results)
@@ -81,10 +85,17 @@ class LearningCurve(Study):
 
 
 def _fold(
-    table: Table, learner: Learner, context: Context, training_rows: Ints, held_out_rows: Ints
+    table: Table,
+    learner: Learner,
+    context: Context,
+    measure_id: MeasureId | None,
+    training_rows: Ints,
+    held_out_rows: Ints,
 ) -> list[list[float]]:
     held_out, points = Sample(table, held_out_rows), []
     for part in growing_parts(Sample(table, training_rows), context.seed):
         model = learner.fit(part, context.inner())
-        points.append([len(part.labelled()), *both_costs(model, part, held_out, context.costs)])
+        points.append(
+            [len(part.labelled()), *both_scores(model.predict, part, held_out, context, measure_id)]
+        )
     return points

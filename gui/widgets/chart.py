@@ -78,7 +78,7 @@ def _tone(series: Series) -> QColor:
 def _add(plot: Plot, series: Series, x: Floats) -> None:
     tone, y = _tone(series), series.y
     if series.spread is not None:
-        lower = np.maximum(y - series.spread, min(y.min(), 0))
+        lower = np.maximum(y - series.spread, np.nanmin(y, initial=0))
         fill = QColor(tone)
         fill.setAlphaF(0.14)
         edges = pg.PlotCurveItem(x, lower), pg.PlotCurveItem(x, y + series.spread)

@@ -86,7 +86,7 @@ def test_the_verdict_in_words(measure):
     )
     assert [line.split("different ")[1] for line in remarks(comparison)] == [
         "folds: C.",
-        "data: D.",
+        "data.",
     ]
 
 

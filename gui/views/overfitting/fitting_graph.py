@@ -57,7 +57,7 @@ class FittingGraphCard(StudyCard):
         elif self._found:
             self._draw(self._found.chart(result))
         else:
-            text = "Training and held-out error, as the model grows more complex."
+            text = "Training and held-out scores, as the model grows more complex."
             self.offer(text, self._study.fits(result))
             if result.seconds < _QUICK_SECONDS and result not in self._begun:
                 self.begin()

@@ -16,7 +16,7 @@ class LearningCurveCard(StudyCard):
     """With several runs, it overlays their held-out curves."""
 
     def __init__(self, state: State) -> None:
-        help = "Overlay the runs with this data and these costs"
+        help = "Overlay the runs with this data, this measure and these costs"
         self._all = check_box("All runs", self.redraw, help)
         super().__init__(state, _STUDY.title, "Draw the curve", self._all)
 
@@ -26,7 +26,7 @@ class LearningCurveCard(StudyCard):
         if not self._all.isChecked():
             return [chosen]
         alike = (run for run in self.state.runs if same_data(run, chosen))
-        return [run for run in alike if (run.costs == chosen.costs).all()]
+        return [run for run in alike if _is_scored_alike(run, chosen)]
 
     def begin(self) -> None:
         for run in self._runs():
@@ -37,7 +37,7 @@ class LearningCurveCard(StudyCard):
         found = {run: _points_of(run) for run in self._runs()}
         fits = sum(_STUDY.fits(run) for run, points in found.items() if not points)
         if fits:
-            self.offer("Would more rows help? The error, as the training set grows.", fits)
+            self.offer("Would more rows help? The score, as the training set grows.", fits)
             return
         charts = {run: points.chart(run) for run, points in found.items() if points}
         first = next(iter(charts.values()))
@@ -46,6 +46,12 @@ class LearningCurveCard(StudyCard):
             for number, (run, chart) in enumerate(charts.items())
         )
         self.show_chart(first if len(charts) == 1 else replace(first, series=held_out))
+
+
+def _is_scored_alike(run: Result, other: Result) -> bool:
+    if run.measure is not other.measure or (run.costs != other.costs).any():
+        return False
+    return run.positive == other.positive or not run.measure.of_positive
 
 
 def _points_of(run: Result) -> LearningPoints | None:
