@@ -56,7 +56,9 @@ def test_a_learning_curve_ends_at_the_mean_roc_area_of_the_folds(rare):
 
 @pytest.mark.parametrize("measure", MEASURES, ids=lambda measure: measure.id)
 def test_the_sweet_spot_is_the_best_point_by_any_measure(measure):
-    result = rare_run(learner="knn", measure=measure.id, test={"kind": "cross-validation", "folds": 3})
+    result = rare_run(
+        learner="knn", measure=measure.id, test={"kind": "cross-validation", "folds": 3}
+    )
     chart = FittingGraph().run(result).chart(result)
     _, held_out, _, sweet_spot = chart.series
     is_loss = measure.lower_is_better or measure.id == "accuracy"  # which is drawn as the error

@@ -120,7 +120,7 @@ def threshold_grid(decisions: Decisions, step: int | None) -> Grid:
     rows = [[title, percent(rate)] for title, rate in point.rates.items()]
     rows.append([cost, fixed(point.total_cost, 1)])
     if point.unclassified:
-        rows.append(["Unclassified", percent(point.unclassified)])
+        rows.append(["No answer", percent(point.unclassified)])
     if step is not None:
         title = f"At {trimmed(THRESHOLDS[step], 8)} (optimistic)"
         return Grid("At the threshold", [title, "Value"], rows)

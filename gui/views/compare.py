@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QSizePolicy
 
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.recipe import Recipe
@@ -71,6 +71,7 @@ class CompareView(RunView):
         self.table.verticalHeader().setDefaultSectionSize(23)
         self.plot.setMouseEnabled(False, False)
         self.plot.invertY()
+        self.plot.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         body = column(
             row((self._verdict, 1), self._run_all, gap=16), (self.table, 1), self._remarks
         )

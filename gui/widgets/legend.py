@@ -33,6 +33,10 @@ class Legend:
         """The room that it needs at this width."""
         return max((place.bottom() for *_, place in self._laid_out(width)), default=0)
 
+    def width(self, most: float) -> float:
+        """How much of this width it fills."""
+        return max((place.right() for *_, place in self._laid_out(most)), default=0)
+
     def paint(self, painter: QPainter, area: QRectF) -> None:
         """Draw it within the area."""
         painter.setFont(self._font)

@@ -34,8 +34,9 @@ class NameAxis(pg.AxisItem):
 
     def show_names(self, names: Sequence[str]) -> None:
         """Put these at 0, 1, 2 and so on. With none, the axis goes back to numbers."""
-        if self.names:
+        if self.names and self.orientation == "bottom":
             self.setHeight(None)
+        elif self.names:
             self.setWidth(None)
         self.names, self.turned = names, ()
         self.setTicks(None)

@@ -128,11 +128,13 @@ class TreeItem(QGraphicsItem):
         self._legend.keep_within(BOX_HEIGHT)
         bounds = arrangement.bounds
         width = max(bounds.width(), 460 if len(arrangement.tree.labels) < 5 else 640)
-        left, top = bounds.center().x() - width / 2, bounds.bottom() + 4
+        filled = self._legend.width(width)
+        left, top = bounds.center().x() - filled / 2, bounds.bottom() + 4
         self._legend_area = QRectF(left, top, width, self._legend.height(width))
+        self._legend_bounds = self._legend_area.adjusted(0, 0, filled - width, 0)
 
     def boundingRect(self) -> QRectF:
-        return (self.arrangement.bounds | self._legend_area).adjusted(-4, -4, 4, 2)
+        return (self.arrangement.bounds | self._legend_bounds).adjusted(-4, -4, 4, 2)
 
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
