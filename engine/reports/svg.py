@@ -17,7 +17,7 @@ from fitbench.engine.learners.tree.layout import tidy_layout
 from fitbench.engine.learners.tree.structure import Tree
 
 MOST_NODES = 200
-_LEFT, _TOP, _WIDTH, _HEIGHT = 52, 10, 330, 270
+_LEFT, _TOP, _WIDTH, _HEIGHT = 64, 10, 330, 270
 _ROW, _LONGEST_ROW_NAME = 22, 56
 _LETTER, _LEVEL, _BOX = 6.8, 62, 24
 

@@ -29,6 +29,7 @@ from fitbench.engine.reports.office import table_markup, write_workbook
 from fitbench.engine.reports.page import html_report
 from fitbench.engine.reports.subgroups import subgroup_scores
 from fitbench.engine.runner import run
+from fitbench.engine.studies.explain.folds import training_rows
 from fitbench.engine.studies.intervals import calibration_estimates, rate_intervals
 
 BAYES = LEARNERS["naive-bayes"]()
@@ -143,6 +144,7 @@ def test_later_dates_test_no_row_of_a_training_group_and_train_on_no_later_one()
     earlier = Sample(result.table, np.array([row for row in range(72) if row % 30 != 29]))
     answer = result.recipe.fit(earlier).predict(Sample(result.table, result.predictions.rows))
     assert answer.shares == pytest.approx(result.predictions.shares)
+    assert training_rows(result.table, result.recipe, 0).rows.tolist() == earlier.rows.tolist()
     assert "4 rows with no date, nor 3 later rows" in methods_paragraph(result)
 
 

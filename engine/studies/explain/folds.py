@@ -33,7 +33,7 @@ class Fold:
 def folds_of(table: Table, recipe: Recipe, test: EvaluationMethod) -> list[Fold]:
     """In the order of `Predictions.splits`. There are none if the model from all rows is tested."""
     sample, orders = Sample.of(table), None
-    if not recipe.assembled().tags.any_order:
+    if not recipe.assembled().tags.any_order or test.leaves_rows_out:
         orders = test.training_orders(sample, recipe.seed)
     held_out = [rows for repeat in test.held_out(sample, recipe.seed) for rows in repeat]
     return [Fold(rows, orders[at] if orders else None) for at, rows in enumerate(held_out)]
