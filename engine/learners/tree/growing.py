@@ -48,9 +48,13 @@ class TrainingRows:
     def of(cls, sample: Sample, context: Context) -> "TrainingRows":
         """With their table's sorted columns, which the folds share."""
         table, rows = sample.table, sample.rows
-        if sample.has_repeats or len(rows) < len(table) / 10:  # quicker to sort than to filter
+        # Few rows are quicker to sort than to filter, and more would overrun the table of logs.
+        if not len(table) / 10 <= len(rows) <= len(table):
             sample = Sample.of(table.take(rows))
-        return cls(sample, sample.labelled(), coded(sample.table, context))
+        codes = coded(sample.table, context)
+        if sample.has_repeats:
+            codes = codes.repeating(np.bincount(rows, minlength=len(table)))
+        return cls(sample, sample.labelled(), codes)
 
     @property
     def cells(self) -> int:

@@ -1,6 +1,6 @@
 """A table's columns, sorted and coded once for all its folds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -32,6 +32,13 @@ class Coded:
     cell_starts: Array
     xlogx: tuple[Array, Array]  # of the whole numbers, and its rises
     has_missing: Array  # by column
+
+    def repeating(self, copies: Array) -> "Coded":
+        """With each row listed this many times, as a bag has it, and nothing sorted again."""
+        times = copies.take(self.sorted.entries[: self.sorted.entry_starts[-1]] & ROW_MASK)
+        entries = self.sorted.entries[: len(times)].repeat(times)
+        starts = np.append(0, times.cumsum())[self.sorted.entry_starts]
+        return replace(self, sorted=self.sorted._replace(entries=entries, entry_starts=starts))
 
 
 def coded(table: Table, context: Context) -> Coded:
