@@ -3,8 +3,8 @@
 Pairs of classes come in the order (0, 1), (0, 2), …, (1, 2), …; a positive margin is for the first.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations, pairwise
 from typing import Literal
 
 import numpy as np
@@ -14,6 +14,7 @@ from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.stored import stored
 from fitbench.engine.data.cells import Matrix
 from fitbench.engine.learners.encoded import Training
+from fitbench.engine.learners.planes.fitting import fit_planes
 
 Shape = Literal["rbf", "linear", "polynomial"]
 
@@ -65,27 +66,27 @@ class Hyperplanes:
 
     @property
     def size(self) -> int:
-        """How many numbers it works out for one row."""
-        return len(self.intercepts)
+        """How many numbers it holds at once for one row, besides one for each class."""
+        return len(self.weights)
 
-    def margins(self, rows: Matrix) -> Floats:
-        """Rows × pairs of classes."""
-        return rows @ self.weights + self.intercepts
+    def margins(self, rows: Matrix, classes: int) -> Iterator[Floats]:
+        """For each class but the last, its margins against the later ones, as those × rows."""
+        for pairs in _pairs_by_first(classes):
+            yield self.weights[:, pairs].T @ rows.T + self.intercepts[pairs, None]
 
     @classmethod
     def fit(cls, rows: Matrix, training: Training, c: float) -> "Hyperplanes":
-        """In time linear in the rows. The dual solver would share one random state among folds."""
-        from sklearn.svm import LinearSVC
+        """With the squared hinge loss, in time linear in the rows."""
+        costs = c * training.weights
+        return cls(*fit_planes(rows, training.classes, costs, training.context.check_cancelled))
 
-        members = [np.flatnonzero(training.classes == at) for at in range(len(training.labels))]
-        solvers = []
-        for first, second in combinations(members, 2):
-            both = np.concatenate([first, second])
-            is_first = np.arange(len(both)) < len(first)
-            solver = LinearSVC(C=c, dual=False, intercept_scaling=10, random_state=0)
-            solvers.append(solver.fit(rows[both], is_first, training.weights[both]))
-        weights = np.vstack([solver.coef_ for solver in solvers]).T
-        return cls(weights, np.concatenate([solver.intercept_ for solver in solvers]))
+
+def _pairs_by_first(classes: int) -> Iterator[slice]:
+    """For each class but the last, the pairs in which it is the first."""
+    start = 0
+    for rivals in range(classes - 1, 0, -1):
+        yield slice(start, start + rivals)
+        start += rivals
 
 
 @stored("support-vectors")
@@ -101,22 +102,29 @@ class SupportVectors:
 
     @property
     def size(self) -> int:
-        """How many numbers it works out for one row."""
-        return len(self.coefficients) + 2 * len(self.intercepts)
+        """How many numbers it holds at once for one row, besides one for each class."""
+        return len(self.coefficients)
 
-    def margins(self, rows: Matrix) -> Floats:
-        """Rows × pairs of classes."""
-        return self._by_pair(self.kernel.between(rows, self.vectors)) + self.intercepts
+    def margins(self, rows: Matrix, classes: int) -> Iterator[Floats]:
+        """For each class but the last, its margins against the later ones, as those × rows."""
+        pulls = self._pulls(self.kernel.between(self.vectors, rows))
+        for pairs, pull in zip(_pairs_by_first(classes), pulls, strict=True):
+            yield pull + self.intercepts[pairs, None]
 
     def planes(self) -> Hyperplanes:
         """The same machine as weights, for the linear kernel."""
-        return Hyperplanes(self._by_pair(self.vectors.T), self.intercepts)
+        return Hyperplanes(np.vstack(list(self._pulls(self.vectors))).T, self.intercepts)
 
-    def _by_pair(self, per_vector: Matrix) -> Floats:
-        runs = [slice(*ends) for ends in pairwise(np.r_[0, self.counts.cumsum()])]
-        pulls = np.stack([per_vector[:, run] @ self.coefficients[run] for run in runs], axis=1)
-        first, second = np.triu_indices(len(runs), 1)
-        return pulls[:, first, second - 1] + pulls[:, second, first]
+    def _pulls(self, per_vector: Matrix) -> Iterator[Floats]:
+        """Like `margins`: each pair's weighted sum of its vectors' lines of `per_vector`."""
+        from scipy.sparse import csr_array
+
+        ends, count = self.counts.cumsum(), len(self.coefficients)
+        for first, end in enumerate(ends[:-1]):
+            own = slice(end - self.counts[first], end)
+            cells = self.coefficients[end:, first], np.arange(end, count), ends[first:] - end
+            rivals = csr_array(cells, (len(ends) - first - 1, count))
+            yield self.coefficients[own, first:].T @ per_vector[own] + rivals @ per_vector
 
     @classmethod
     def fit(cls, rows: Matrix, training: Training, c: float, kernel: Kernel) -> "SupportVectors":

@@ -9,11 +9,13 @@ import numpy as np
 from fitbench.engine.core.arrays import Floats, row_blocks, softmax
 from fitbench.engine.core.settings import setting
 from fitbench.engine.core.stored import stored
+from fitbench.engine.data.cells import Matrix
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.learners.base import Caution, Tags
 from fitbench.engine.learners.encoded import EncodedLearner, Fitted, Training
 from fitbench.engine.learners.encoding import MOST_LABELS, Encoder
 from fitbench.engine.learners.listing import listing, weight_listing
+from fitbench.engine.learners.logistic import Logistic
 from fitbench.engine.learners.margins import (
     STORED_KERNEL_ROWS,
     Hyperplanes,
@@ -21,10 +23,14 @@ from fitbench.engine.learners.margins import (
     Shape,
     SupportVectors,
 )
+from fitbench.engine.learners.planes.fitting import is_small_pair
 
 EXACT_LINEAR_ROWS = 2_000  # beyond this, the squared hinge loss, which is far quicker to minimise
 KERNEL_OVERHEAD = 30  # what one kernel value costs besides its columns, in columns
 VERY_SLOW = 3e10  # rows² × columns at which one fit takes in the order of ten seconds
+SLOW_DUELS = 5e10  # likewise, rows × pairs of classes × columns, for applying the model once
+SLOW_PAIRS = 10_000  # likewise, for one linear fit that calls liblinear on each pair
+CACHE_FACTOR = 16  # shortens runs of rows, until a class's margins stay in the processor's cache
 
 
 @stored("svm")
@@ -42,17 +48,18 @@ class SvmModel(Fitted):
         Its sharpness gives a row on the margin about 0.88, however many classes there are.
         """
         rows = self.encoder.complete(sample)
-        runs = row_blocks(len(sample), self.machine.size)
-        margins = np.vstack([self._narrowest(self.machine.margins(rows[run])) for run in runs])
+        runs = row_blocks(len(sample), self.machine.size + CACHE_FACTOR * len(self.labels))
+        margins = np.vstack([self._narrowest(rows[run]) for run in runs])
         return softmax(margins * (1 + np.log(len(self.labels) - 1) / 2))
 
-    def _narrowest(self, margins: Floats) -> Floats:
+    def _narrowest(self, rows: Matrix) -> Floats:
         """Each class's margin against its strongest rival: positive only if it beats them all."""
-        count = len(self.labels)
-        first, second = np.triu_indices(count, 1)
-        duels = np.full((count, count, len(margins)), np.inf)
-        duels[first, second], duels[second, first] = margins.T, -margins.T
-        return duels.min(axis=1).T
+        shape = len(self.labels), rows.shape[0]
+        as_first, as_second = np.full(shape, np.inf), np.full(shape, -np.inf)
+        for first, margins in enumerate(self.machine.margins(rows, len(self.labels))):
+            as_first[first] = margins.min(axis=0)
+            np.maximum(as_second[first + 1 :], margins, out=as_second[first + 1 :])
+        return np.minimum(as_first, -as_second).T
 
     def text(self) -> str:
         machine = self.machine
@@ -72,7 +79,7 @@ class SvmModel(Fitted):
 
 
 class Svm(EncodedLearner):
-    """One-against-one support vector machines, by libsvm or liblinear."""
+    """One-against-one support vector machines, which fit a margin to each pair of classes."""
 
     title = "Support vector machine"
     weka_name = "SMO"
@@ -122,12 +129,29 @@ class Svm(EncodedLearner):
         }
 
     def caution(self, sample: Sample) -> Caution | None:
-        rows = len(sample)
+        counts = [len(attribute.labels) for attribute in sample.attributes]
+        width = sum(count if 0 < count <= MOST_LABELS else 1 for count in counts)  # more are sparse
+        is_sparse = sample.table.is_sparse or max(counts, default=0) > MOST_LABELS
+        return self._many_classes(sample, width, is_sparse) or self._many_rows(len(sample), width)
+
+    def _many_classes(self, sample: Sample, width: int, is_sparse: bool) -> Caution | None:
+        rows, classes = len(sample), np.count_nonzero(sample.class_weights)
+        pairs = classes * (classes - 1) // 2
+        is_slow = rows * pairs * (width + KERNEL_OVERHEAD) > SLOW_DUELS
+        if self.kernel == "linear" and rows > EXACT_LINEAR_ROWS and pairs > SLOW_PAIRS:
+            is_slow |= is_sparse or not is_small_pair(2 * rows // classes, width)
+        if not is_slow:
+            return None
+        return Caution(
+            f"With {classes:,} classes an SVM will be very slow, and its model large: it fits a "
+            f"margin to each of their {pairs:,} pairs. Logistic regression fits one score a class.",
+            Logistic(),
+        )
+
+    def _many_rows(self, rows: int, width: int) -> Caution | None:
         if self.kernel == "linear" or rows <= STORED_KERNEL_ROWS:
             return None
-        counts = (len(attribute.labels) for attribute in sample.attributes)
-        widths = (count if 0 < count <= MOST_LABELS else 1 for count in counts)  # more are sparse
-        if rows**2 * (sum(widths) + KERNEL_OVERHEAD) < VERY_SLOW:
+        if rows**2 * (width + KERNEL_OVERHEAD) < VERY_SLOW:
             return None
         return Caution(
             f"On {rows:,} rows this SVM will be very slow, from minutes to hours: its time grows "

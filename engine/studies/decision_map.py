@@ -100,5 +100,5 @@ def _margin(model: Model, cells: Sample, bounds: Floats) -> Floats:
     svm = model.fitted if isinstance(model, EncodedModel) else None
     if not isinstance(svm, SvmModel) or len(svm.labels) != 2:
         return _NO_LINE
-    margins = svm.machine.margins(svm.encoder.complete(cells)).reshape(CELLS, CELLS)
+    margins = next(svm.machine.margins(svm.encoder.complete(cells), 2)).reshape(CELLS, CELLS)
     return zero_contour(np.abs(margins) - 1, bounds)

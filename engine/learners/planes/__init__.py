@@ -1,0 +1,1 @@
+"""Linear margins between very many pairs of classes."""
