@@ -1,11 +1,8 @@
-"""A random forest of scikit-learn's trees.
-
-Its own forest resets the warning filters around each tree, which is not safe among threads.
-"""
+"""The random forest."""
 
 from dataclasses import dataclass
 from math import isqrt
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,9 +15,10 @@ from fitbench.engine.data.sample import Sample
 from fitbench.engine.learners.base import Tags
 from fitbench.engine.learners.encoded import EncodedLearner, Fitted, Training
 from fitbench.engine.learners.encoding import Encoder
+from fitbench.engine.learners.random_trees.growing import DenseGrower, RandomTree, SparseGrower
+from fitbench.engine.learners.random_trees.kernels import KERNELS
 
 STEPS_AT_ONCE = 4  # down the trees, between looks at which rows have arrived
-LEAF_CELLS = 200_000  # leaves × classes in one tree, which is what takes the memory
 
 
 @stored("forest-columns")
@@ -74,31 +72,25 @@ class ForestModel(Fitted):
     mean_depth: float
 
     @classmethod
-    def of(cls, columns: RankedColumns, class_count: int, trees: list[Any]) -> "ForestModel":
-        """From scikit-learn's trees."""
+    def of(cls, columns: RankedColumns, class_count: int, trees: list[RandomTree]) -> "ForestModel":
+        """These trees, joined."""
         from scipy import sparse
 
-        parts = [tree.tree_ for tree in trees]
-        roots = np.cumsum([0, *(part.node_count for part in parts)])
-        children, voters, classes, votes = [], [], [], []
-        for root, tree, part in zip(roots, trees, parts, strict=False):
-            is_leaf, own = part.children_left < 0, np.arange(part.node_count)
-            pairs = np.where(is_leaf, own, [part.children_left, part.children_right])
-            children.append(root + pairs.T)
-            frequencies = normalised(part.value[is_leaf, 0])
-            leaves, places = np.nonzero(frequencies)
-            voters.append(root + own[is_leaf][leaves])
-            classes.append(tree.classes_[places])
-            votes.append(frequencies[leaves, places])
-        cells = np.concatenate(voters), np.concatenate(classes)
+        roots = np.cumsum([0, *(len(tree.tests) for tree in trees)], dtype=np.int32)
+        vote_counts = np.concatenate([tree.vote_counts for tree in trees])
+        votes = (
+            np.concatenate([tree.vote_weights for tree in trees]),
+            np.concatenate([tree.vote_classes for tree in trees]),
+            np.append(0, vote_counts).cumsum(dtype=np.int32),
+        )
         return cls(
             columns,
-            roots[:-1].astype(np.int32),
-            np.concatenate(children, dtype=np.int32),
-            np.concatenate([part.feature for part in parts], dtype=np.int32).clip(min=0),
-            _rounded_down(np.concatenate([part.threshold for part in parts])),
-            sparse.csr_array((np.concatenate(votes), cells), (roots[-1], class_count)),
-            float(np.mean([part.max_depth for part in parts])),
+            roots[:-1],
+            np.concatenate([roots[at] + tree.children for at, tree in enumerate(trees)]),
+            np.concatenate([tree.tests for tree in trees]),
+            np.concatenate([_rounded_down(tree.thresholds) for tree in trees]),
+            sparse.csr_array(votes, (roots[-1], class_count)).sorted_indices(),
+            float(np.mean([tree.depth for tree in trees])),
         )
 
     def shares(self, sample: Sample) -> Floats:
@@ -146,7 +138,7 @@ class RandomForest(EncodedLearner):
     title = "Random forest"
     weka_name = "RandomForest"
     own_tags = Tags(sparse=True)
-    libraries = ("sklearn.tree",)
+    libraries = ("scipy.sparse",)
     kind: Literal["forest"] = "forest"
     trees: int = setting(
         100, "Trees", "More trees give steadier results, and take longer.", ge=1, le=10_000
@@ -185,30 +177,23 @@ class RandomForest(EncodedLearner):
     def complexity(self) -> dict[str, tuple[float, ...]]:
         return {"max_depth": (1, 2, 3, 5, 8, 12, 20, 40)}
 
-    def _fit(self, training: Training) -> Fitted:
-        from sklearn import config_context
-        from sklearn.tree import DecisionTreeClassifier
+    def warm_up(self) -> None:
+        super().warm_up()
+        KERNELS.warm_up()
 
-        columns, class_count = RankedColumns.fit(training), len(training.labels)
+    def _fit(self, training: Training) -> Fitted:
+        columns = RankedColumns.fit(training)
         rows = columns.of(training.sample)
-        width = rows.shape[1]
+        tried = min(self.tried or isqrt(rows.shape[1]), rows.shape[1])
+        kind = SparseGrower if training.encoder.is_sparse else DenseGrower
+        grower = kind(rows, training.classes, tried, self.max_depth)
         cumulative = np.cumsum(training.weights)
         draws = min(round(cumulative[-1]), self.rows_per_tree)
-        most_leaves = max(LEAF_CELLS // class_count, 2 * class_count)
         random = np.random.RandomState(training.context.seed)
         trees = []
-        with config_context(skip_parameter_validation=True):  # it takes as long as a small tree
-            for _ in range(self.trees):
-                training.context.check_cancelled()
-                drawn = cumulative.searchsorted(np.sort(random.uniform(0, cumulative[-1], draws)))
-                chosen, times = np.unique(drawn, return_counts=True)
-                tree = DecisionTreeClassifier(
-                    max_depth=self.max_depth,
-                    max_features=min(self.tried or isqrt(width), width),
-                    max_leaf_nodes=most_leaves if most_leaves < len(chosen) else None,
-                    random_state=random,
-                )
-                bag = rows[chosen]
-                bag = bag.tocsc() if training.encoder.is_sparse else np.asfortranarray(bag)
-                trees.append(tree.fit(bag, training.classes[chosen], times, check_input=False))
-        return ForestModel.of(columns, class_count, trees)
+        for _ in range(self.trees):
+            training.context.check_cancelled()
+            drawn = cumulative.searchsorted(np.sort(random.uniform(0, cumulative[-1], draws)))
+            chosen, times = np.unique(drawn, return_counts=True)
+            trees.append(grower.grow(chosen, times, random))
+        return ForestModel.of(columns, len(training.labels), trees)

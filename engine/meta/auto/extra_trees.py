@@ -5,7 +5,8 @@ from math import isqrt
 import numpy as np
 
 from fitbench.engine.learners.encoded import EncodedLearner, Fitted, Training
-from fitbench.engine.learners.forest import LEAF_CELLS, ForestModel, RankedColumns
+from fitbench.engine.learners.forest import ForestModel, RankedColumns
+from fitbench.engine.learners.random_trees.growing import LEAF_CELLS, RandomTree
 
 MOST_TRIED = 50  # columns at a split, unless the square root of their number is more
 
@@ -36,5 +37,6 @@ class ExtraTrees(EncodedLearner):
             for _ in range(self.trees):
                 training.context.check_cancelled()
                 tree = ExtraTreeClassifier(**options)
-                trees.append(tree.fit(rows, training.classes, training.weights, check_input=False))
+                tree.fit(rows, training.classes, training.weights, check_input=False)
+                trees.append(RandomTree.of(tree))
         return ForestModel.of(columns, class_count, trees)
