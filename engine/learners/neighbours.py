@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
@@ -20,6 +20,7 @@ from fitbench.engine.learners.listing import listing
 from fitbench.engine.learners.majority import MajorityModel
 from fitbench.engine.learners.model import Model
 from fitbench.engine.learners.range_neighbours import NEAREST, RangeNeighboursModel, votes_in_words
+from fitbench.engine.learners.screening.search import FEWEST_STORED, MOST_FOUND, ScreenedSearch
 
 Search = Callable[[Matrix, int], tuple[Floats, Ints]]
 """Takes rows and a count; gives each row's distances to that many stored rows, and which."""
@@ -46,6 +47,9 @@ class NeighboursModel(Fitted):
 
     @cached_property
     def _search(self) -> Search:
+        is_large = len(self.classes) >= FEWEST_STORED and self.rows.shape[1] > KD_TREE_WIDTH
+        if is_large and isinstance(self.rows, np.ndarray) and self.k + MOST_TIES <= MOST_FOUND:
+            return partial(ScreenedSearch(self.rows).find, k=self.k, slack=2 * SAME_DISTANCE)
         return search_among(self.rows)
 
     def shares(self, sample: Sample) -> Floats:
