@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from fitbench.engine.core.arrays import Floats, Ints, softmax
+from fitbench.engine.core.arrays import Floats, Ints
 from fitbench.engine.core.libraries import load_libraries
 
 SLOPE_SPREAD_PENALTY = 10  # on one class's slope differing from the common one
+MANY_CLASSES = 30  # from here single precision is used, in which exponentials are far quicker
 NEWTON_STEPS = 10
 CLOSE_ENOUGH = 1.0  # after a Newton step that gains less, the next would gain a hundredth of it
 
@@ -34,7 +36,12 @@ class VectorScalingLoss:
     ) -> None:
         count, extra = len(log_priors), len(signals)
         self._classes, self._weights = classes, weights
-        self._terms = np.stack([evidence, np.ones_like(evidence), *signals], axis=1)
+        precision = np.float32 if count >= MANY_CLASSES else np.float64
+        terms = [evidence, np.ones_like(evidence), *signals]
+        self._terms: NDArray[np.floating] = np.stack(terms, axis=1, dtype=precision)
+        self._weighted_terms = self._terms * weights.astype(precision)
+        own_terms = self._weighted_terms[classes, :, np.arange(len(classes))]
+        self._true_sums = np.column_stack([np.bincount(classes, own, count) for own in own_terms.T])
         self._to_terms = _parameters_to_terms(count, extra)
         self._true_cells = classes * len(classes) + np.arange(len(classes))
         self._neutral = np.concatenate([[1.0], np.zeros(count), log_priors, np.zeros(extra)])
@@ -95,17 +102,20 @@ class VectorScalingLoss:
         return here
 
     def _at(self, parameters: Floats) -> LossAt:
-        coefficients = self._to_terms @ parameters
+        coefficients = (self._to_terms @ parameters).astype(self._terms.dtype)
         scores = (coefficients[:, None] @ self._terms)[:, 0]
-        probabilities = softmax(scores.T).T
-        row_losses = -self._weights * np.log(probabilities.take(self._true_cells) + 1e-300)
+        scores -= scores.max(axis=0)  # a softmax in place, as new arrays take most of its time
+        true_scores = scores.take(self._true_cells)
+        probabilities = np.exp(scores, out=scores)
+        totals = probabilities.sum(axis=0)
+        probabilities /= totals
+        row_losses = self._weights * (np.log(totals, dtype=float) - true_scores)
         penalty = self._penalties @ (parameters - self._neutral) ** 2 / 2
         return LossAt(parameters, probabilities, row_losses, float(row_losses.sum() + penalty))
 
     def _gradient(self, here: LossAt) -> Floats:
-        errors = here.probabilities * self._weights
-        errors.flat[self._true_cells] -= self._weights
-        by_term = (self._terms @ errors[:, :, None]).ravel()
+        expected_sums = (self._weighted_terms @ here.probabilities[:, :, None])[:, :, 0]
+        by_term = (expected_sums - self._true_sums).ravel()
         by_parameter = by_term @ self._to_terms.reshape(len(by_term), -1)
         return by_parameter + self._penalties * (here.parameters - self._neutral)
 
