@@ -9,7 +9,7 @@ from fitbench.engine.core.arrays import Floats, Ints
 from fitbench.engine.core.cache import shared_work
 from fitbench.engine.data.cells import Matrix, SparseCells
 from fitbench.engine.data.files.roles import counts_rows, looks_like_id
-from fitbench.engine.data.table import Table
+from fitbench.engine.data.table import NO_CLASS, Table
 
 PADDED = 0.4  # of a class's rows, beyond chance; the highest of 82 public sets has 0.34
 FEWEST_IN_A_CLASS = 50
@@ -92,10 +92,9 @@ class Repeats:
     @classmethod
     def _counted(cls, table: Table) -> "Repeats":
         columns = content_columns(table)
-        twins = first_twins(table, columns)
+        twins, classes = _twins(table), _classes(table)
         is_repeat = twins != np.arange(len(table))
         by_chance, excess = 0, 0.0
-        classes = table.classes if table.class_attribute.is_nominal else np.zeros_like(twins)
         for label in np.unique(classes[is_repeat]):
             rows = np.flatnonzero(classes == label)
             expected = _repeats_by_chance(table, rows, columns)
@@ -113,6 +112,23 @@ class Repeats:
     def are_copies(self) -> bool:
         """Whether chance explains hardly any of the repeats."""
         return self.is_padded or self.count > 10 * self.by_chance
+
+
+def _twins(table: Table) -> Ints:
+    return shared_work(table, "twins", None, lambda: first_twins(table, content_columns(table)))
+
+
+def _classes(table: Table) -> Ints:
+    return table.classes if table.class_attribute.is_nominal else np.zeros(len(table), np.intp)
+
+
+def _may_be_padded(table: Table) -> bool:
+    """Whether it would be if chance explained no repeat, which is far quicker to find out."""
+    classes = _classes(table) - NO_CLASS
+    sizes = np.bincount(classes)
+    repeats = np.bincount(classes, _twins(table) != np.arange(len(table)))
+    is_large = sizes >= FEWEST_IN_A_CLASS
+    return bool((repeats[is_large] / sizes[is_large] >= PADDED).any())
 
 
 def _repeats_by_chance(table: Table, rows: Ints, columns: Sequence[int]) -> int:
@@ -133,9 +149,9 @@ def _dealt_out(held: Matrix, random: np.random.Generator) -> Matrix:
 
 def with_copies_together(table: Table) -> Table:
     """A padded table in which each row, its copies and their groups are one family."""
-    repeats = Repeats.of(table)
-    if not repeats.is_padded:
+    if not _may_be_padded(table) or not Repeats.of(table).is_padded:
         return table
+    repeats = Repeats.of(table)
     kinship = repeats.twins
     if table.families is not None:
         kinship = _joined(table.families, repeats.twins)
