@@ -22,6 +22,8 @@ from fitbench.engine.learners.tree.kernels import SLACK
 from fitbench.engine.learners.tree.kernels.routing import Nodes
 from fitbench.engine.metrics.predictions import UNCLASSIFIED, Prediction
 
+MOST_BARS = 100  # deeper branches are numbered, or a text would grow with the square of the depth
+
 
 def children_of(nodes: Nodes, parents: Ints) -> Ints:
     """The children of all these nodes, in their order."""
@@ -264,7 +266,9 @@ class Tree(Block, ShowsAnswers):
         def line(node: int) -> str:
             ending = "" if self.widths[node] else f": {self.leaf_text(node)}"
             test = f"{self.attribute_name(self.parents[node])} {self.condition(node)}"
-            return "|   " * (self.depths[node] - 1) + test + ending
+            bars = self.depths[node] - 1
+            indent = "|   " * bars if bars < MOST_BARS else f"[depth {bars + 1}] "
+            return indent + test + ending
 
         below_root = islice(self.depth_first(), 1, None)
         lines = [line(node) for node in islice(below_root, most_lines)]
