@@ -12,11 +12,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from statistics import geometric_mean
+from typing import Any
 
 from peers import CORES, J48, best_seconds, generated, print_header, print_row, weka, weka_jars
 
@@ -24,18 +26,24 @@ from peers import CORES, J48, best_seconds, generated, print_header, print_row, 
 import arff
 import numpy as np
 from imblearn.over_sampling import SMOTE, SMOTENC
+from sklearn.ensemble import BaggingClassifier, RandomForestClassifier
 from sklearn.model_selection import cross_val_predict
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC
+from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from fitbench.datasets import dataset
+from fitbench.engine.data.evaluation_methods import CrossValidation
 from fitbench.engine.data.files import read_table, write_table
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import Attribute, Kind, Table
+from fitbench.engine.learners.base import Context, Learner
 from fitbench.engine.learners.majority import Majority
+from fitbench.engine.learners.svm import Svm
 from fitbench.engine.meta.catalogue import LEARNERS
+from fitbench.engine.meta.ensembles.bagging import Bagging
 from fitbench.engine.meta.sampling.simple import Smote
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.runner import run
@@ -151,6 +159,62 @@ def learners(folder: Path) -> None:
         print_row(
             job, ours, type(peer).__name__, theirs, theirs / ours, f"{peak:.2f} GB at 200,000"
         )
+
+
+def one_core(folder: Path) -> None:
+    """By processor time, so that a busy machine matters little."""
+    print_header("Job, on one core", "Ours (s)", "Peer", "Peer (s)", "× peer", "Remark")
+    trees = BaggingClassifier(DecisionTreeClassifier(criterion="entropy"), random_state=0)
+    linear = Svm(kernel="linear")
+    jobs = (
+        (Bagging(), trees, 5_000, 20, 2),
+        (LEARNERS["forest"](), RandomForestClassifier(random_state=0), 10_000, 20, 2),
+        (LEARNERS["forest"](), RandomForestClassifier(random_state=0), 3_000, 20, 1_000),
+        (LEARNERS["knn"](), KNeighborsClassifier(weights="distance"), 20_000, 20, 2),
+        (linear, LinearSVC(), 2_000, 20, 300),
+        (linear, LinearSVC(), 3_000, 20, 300),
+        (linear, LinearSVC(), 3_000, 200, 300),
+    )
+    for learner, peer, rows, attributes, classes in jobs:
+        both = Sample.of(generated(rows + rows // 10, attributes, classes, SEED))
+        training, test = both.take(np.arange(rows)), both.take(np.arange(rows, len(both)))
+        fit_and_test(learner, training.take(np.arange(min(rows, 3_000))), test)  # loads kernels
+        training = Sample.of(training.as_table())  # so that sorting its columns is timed too
+        ours, right = processor_seconds(fit_and_test, learner, training, test)
+        theirs, peer_right = processor_seconds(peer_fit_and_test, peer, training, test)
+        job = f"{learner.name}, fit and test, {rows:,} × {attributes}, {classes:,} classes"
+        remark = f"{right:.1%} right against {peer_right:.1%}"
+        print_row(job, ours, "scikit-learn", theirs, theirs / ours, remark)
+
+    table, plain = generated(20_000, 20, 100, SEED), Recipe(test=CrossValidation(folds=2))
+    by_cost = plain.changed(costs={"aware": True})
+    by_cost.warm_up()
+    ours, theirs = (processor_seconds(run, table, recipe)[0] for recipe in (by_cost, plain))
+    job = "Deciding by cost, two folds, 20,000 × 20, 100 classes"
+    print_row(job, ours, "the tree alone", theirs, theirs / ours, "it fits six trees for one")
+
+    smote(skewed(2_000, 0))
+    ours, theirs = (processor_seconds(smote, skewed(rows, 0))[0] for rows in (200_000, 20_000))
+    remark = f"{ours / theirs:.0f}× the time"
+    print_row("SMOTE, 200,000 × 20", ours, "a tenth of the rows", theirs, theirs / ours, remark)
+
+
+def processor_seconds(work: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
+    """The time that the work takes, and what it gives."""
+    started = time.process_time()
+    outcome = work(*arguments)
+    return time.process_time() - started, outcome
+
+
+def fit_and_test(learner: Learner, training: Sample, test: Sample) -> float:
+    """The accuracy of one of our learners."""
+    model = learner.fit(training, Context.plain(training))
+    return np.mean(model.predict(test).decisions == test.classes)
+
+
+def peer_fit_and_test(peer: Any, training: Sample, test: Sample) -> float:
+    """The accuracy of one of scikit-learn's."""
+    return peer.fit(training.values, training.classes).score(test.values, test.classes)
 
 
 def skewed(rows: int, labelled: int) -> Table:
@@ -281,7 +345,7 @@ def launch(command: list[str], title: str) -> float:
 
 
 if __name__ == "__main__":
-    parts = trees, learners, large, command_line, window, launching
+    parts = trees, learners, one_core, large, command_line, window, launching
     sections = {each.__name__: each for each in parts}
     print(f"Seed {SEED}, {CORES.count} cores")
     for name in sys.argv[2:] or sections:
