@@ -22,7 +22,6 @@ from fitbench.engine.learners.boosted.kernels import KERNELS
 from fitbench.engine.learners.boosted.sums import TreeSum
 from fitbench.engine.learners.encoded import EncodedLearner, Fitted, Training
 from fitbench.engine.learners.encoding import Encoder
-from fitbench.engine.learners.listing import ranking
 
 INNER_FOLDS = 5
 SMALL_TABLE_LEAVES, LARGE_TABLE_LEAVES = 16, 48
@@ -39,14 +38,10 @@ class NativeColumns:
     encoder: Encoder
 
     @property
-    def sources(self) -> list[int]:
-        """For each column, its attribute's position among the inputs."""
-        return [*self.encoder.scale.inputs, *(levels.input for levels in self.encoder.levels)]
-
-    @property
     def nominal(self) -> list[int]:
         """The columns that hold labels."""
-        return list(range(len(self.encoder.scale.inputs), len(self.sources)))
+        first = len(self.encoder.scale.inputs)
+        return list(range(first, first + len(self.encoder.levels)))
 
     def of(self, sample: Sample) -> Matrix:
         """The rows. Those of a sparse table stay sparse."""
@@ -69,7 +64,6 @@ class BoostedTreesModel(Fitted):
     columns: NativeColumns
     sums: tuple[TreeSum, ...]
     rounds: int
-    gains: Floats  # by column
     stopped_early: bool  # rather than at the limit of rounds
 
     def shares(self, sample: Sample) -> Floats:
@@ -83,14 +77,11 @@ class BoostedTreesModel(Fitted):
         return replace(self, sums=(self.sums[fold],))
 
     def text(self) -> str:
-        names = [attribute.name for attribute in self.columns.encoder.attributes]
-        gains = np.bincount(self.columns.sources, self.gains, len(names))
         why = "did best on held-out training rows" if self.stopped_early else "is the limit"
         return (
             f"Rounds of boosting: {self.rounds:,}, which {why}.\n"
-            f"The answer is the mean of {counted(len(self.sums), 'model')}, one an inner fold.\n"
-            "An attribute's importance is its part of the fall in training loss.\n\n"
-        ) + ranking(names, "importance", gains / (gains.sum() or 1))
+            f"The answer is the mean of {counted(len(self.sums), 'model')}, one an inner fold."
+        )
 
 
 class BoostedTrees(EncodedLearner):
@@ -169,7 +160,7 @@ class BoostedTrees(EncodedLearner):
             training.context.check_cancelled,
         )
         stopped_early = grown.rounds < limit
-        return BoostedTreesModel(columns, grown.sums, grown.rounds, grown.gains, stopped_early)
+        return BoostedTreesModel(columns, grown.sums, grown.rounds, stopped_early)
 
     def _parameters(self, training: Training) -> dict[str, Any]:
         rows, classes = len(training), len(training.labels)

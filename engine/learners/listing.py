@@ -26,12 +26,6 @@ def listing(names: Sequence[str], headings: Sequence[str], figures: Floats | Int
     return "\n".join(text)
 
 
-def ranking(names: Sequence[str], heading: str, figures: Floats | Ints) -> str:
-    """One figure for each name, the largest first."""
-    order = np.argsort(-figures, kind="stable")
-    return listing([names[index] for index in order], [heading], figures[order, None])
-
-
 def weight_listing(
     encoder: Encoder, headings: Sequence[str], weights: Floats, intercepts: Floats
 ) -> str:

@@ -58,7 +58,6 @@ class Grown:
 
     sums: tuple[TreeSum, ...]
     rounds: int
-    gains: Floats  # the fall in training loss that each column brought
 
 
 def grow(
@@ -92,9 +91,8 @@ def grow(
         if done - best_round >= PATIENCE:
             break
 
-    sums, gains = [], []
+    sums = []
     for booster, rounds in zip(boosters, kept, strict=True):
         text = booster.model_to_string(rounds)
         sums.append(TreeSum.read(text, booster.num_feature(), booster.num_model_per_iteration()))
-        gains.append(booster.feature_importance("gain", rounds))
-    return Grown(tuple(sums), best_round, np.sum(gains, axis=0))
+    return Grown(tuple(sums), best_round)
