@@ -78,6 +78,7 @@ class Result:
     def notes(self) -> tuple[str, ...]:
         """What was assumed, mended or withheld."""
         notes = [*self.table.notes, *self.tested.notes, self.scores.areas_withheld]
+        notes.append(self.recipe.test.note(self.table))
         if self.overlap:
             notes.insert(0, self.overlap.note(self.tested.name))
         elif self.tested is self.table and not self.is_on_training:

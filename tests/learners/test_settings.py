@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from functools import cache
-from typing import get_args
 
 import numpy as np
 import pytest
@@ -45,7 +44,8 @@ def outcome(learner, number):
     sample = SAMPLES[number]
     if learner.refusal(sample):
         return None
-    return fit(learner, sample).predict(sample).shares.round(9).tobytes()
+    with_new_rows = Sample(sample.table, np.arange(len(sample) + 50))
+    return fit(learner, sample).predict(with_new_rows).shares.round(9).tobytes()
 
 
 @pytest.mark.parametrize(("kind", "key"), SETTINGS)
@@ -69,7 +69,7 @@ def test_a_setting_is_refused_where_it_does_not_apply(kind, key):
     needed = {other: values[0] for other, values in learner.displays()[key].when.items()}
     start, (other, allowed) = learner(**needed), next(iter(learner.displays()[key].when.items()))
     value = next(each for each in other_values(start, key) if each != getattr(start, key))
-    options = get_args(learner.model_fields[other].annotation) or (False, True, 2)
+    options = other_values(start, other)
     elsewhere = next(each for each in options if each not in allowed)
     with pytest.raises(InputError, match="no effect"):
         learner.checked(**needed | {other: elsewhere, key: value})
