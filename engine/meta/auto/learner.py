@@ -38,7 +38,7 @@ class Auto(EncodedLearner):
         "quick",
         "Effort",
         "Thorough tries four more learners, on twice the inner folds. It takes about four times "
-        "as long, for a small gain.",
+        "as long, and gains little.",
         choices={"quick": "Quick", "thorough": "Thorough"},
     )
     only: str | None = setting(
