@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import Field
@@ -16,6 +17,7 @@ from fitbench.engine.data.table import Table
 from fitbench.engine.filters.preparation import Preparation
 from fitbench.engine.learners.base import AnyLearner, Context, Learner
 from fitbench.engine.learners.model import Model
+from fitbench.engine.learners.naming import differences
 from fitbench.engine.learners.search_space import axes_of
 from fitbench.engine.meta.auto.deciding import LeastCostAsCalibrated
 from fitbench.engine.meta.auto.learner import Auto
@@ -79,16 +81,30 @@ class Recipe(Settings):
 
     @property
     def name(self) -> str:
-        """A few words for the run list."""
+        """The learner, and what differs from the defaults in how it learns."""
         by_cost = "by cost weights" if self.weights_by_cost else "by cost"
+        wrappers = [part for part in (self.sampler, self.hba) if part]
         parts = (
-            self.learner.name + ("-HBA" if self.hba else ""),
+            self._learner_name,
             self.choosing.suffix,
             self.sampler.name if self.sampler else "",
+            *(part.phrase(key) for part in wrappers for key in part.changed_keys()),
+            *(f"{each.title[0].lower()}{each.title[1:]}" for each in self.preparation.filters),
             self.threshold.name if self.threshold else "",
             by_cost if self.weights_by_cost or (self.cost_aware and not self.hba) else "",
+            self.phrase("seed") if "seed" in self.changed_keys() else "",
         )
-        return ", ".join(filter(None, parts))
+        return ", ".join(dict.fromkeys(filter(None, parts)))
+
+    @property
+    def _learner_name(self) -> str:
+        tuned = []
+        with suppress(InputError):  # a recipe that cannot run still has a name
+            tuned = [axis.key for axis in self.choosing.axes(self.learner)]
+        name = self.learner.name
+        if self.hba:
+            name += "-HBA, published" if self.hba.preset == "published" else "-HBA"
+        return ", ".join([name, *differences(self.learner, tuned)])
 
     @property
     def cost_aware(self) -> bool:

@@ -12,6 +12,7 @@ from fitbench.engine.checks.overlap import Overlap
 from fitbench.engine.checks.twins import twins_note
 from fitbench.engine.core.arrays import Floats, Ints
 from fitbench.engine.core.blocks import Block
+from fitbench.engine.core.numbers import fixed, percent
 from fitbench.engine.core.stored import stored
 from fitbench.engine.data.evaluation_methods import OnTraining
 from fitbench.engine.data.table import Table
@@ -20,7 +21,7 @@ from fitbench.engine.learners.model import Description, Model, Terms
 from fitbench.engine.learners.tree.structure import Tree
 from fitbench.engine.metrics.baseline import ConstantAnswer, best_constant
 from fitbench.engine.metrics.costs import thresholds
-from fitbench.engine.metrics.measures import Measure
+from fitbench.engine.metrics.measures import ACCURACY, PRC_AREA, ROC_AREA, Measure
 from fitbench.engine.metrics.pooling import why_areas_are_withheld
 from fitbench.engine.metrics.predictions import Predictions
 from fitbench.engine.metrics.scores import Scores
@@ -62,6 +63,16 @@ class Result:
     versions: str = field(default_factory=current_versions)
     studies: dict[str, Findings] = field(default_factory=dict)  # made from it since
     overlap: Overlap | None = None  # of a test file with the training rows
+    annotations: dict[str, str] = field(default_factory=dict)  # the user's, such as its "name"
+
+    @property
+    def name(self) -> str:
+        """The name that the user gave the run, or else its recipe's."""
+        return self.annotations.get("name") or self.recipe.name
+
+    def rename(self, name: str) -> None:
+        """Give the run a name, which projects keep. A blank one brings the recipe's back."""
+        self.annotations["name"] = " ".join(name.split())
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -101,6 +112,18 @@ class Result:
     def measure(self) -> Measure:
         """The measure that leads this run."""
         return self.recipe.leading_measure(self.table)
+
+    @cached_property
+    def score_in_words(self) -> str:
+        """The leading measure's name and value, such as “Accuracy 96.0%”."""
+        measure = self.measure
+        if measure is ACCURACY:
+            return f"Accuracy {percent(self.scores.accuracy)}"
+        if measure in (ROC_AREA, PRC_AREA) and self.scores.areas_withheld:
+            return f"{measure.title} withheld"
+        title = measure.title.partition(" (")[0]
+        score = measure.of(self.scores, self.positive, self.costs)
+        return f"{title} {fixed(score, measure.places)}"
 
     @property
     def terms(self) -> Terms:
@@ -150,7 +173,7 @@ def titles(results: Sequence[Result]) -> dict[Result, str]:
     """Each run's name, numbered if an earlier run on the same data has it too."""
     seen, named = Counter[tuple[str, str]](), {}
     for result in results:
-        key = result.table.name, result.recipe.name
+        key = result.table.name, result.name
         seen[key] += 1
-        named[result] = result.recipe.name + (f" ({seen[key]})" if seen[key] > 1 else "")
+        named[result] = result.name + (f" ({seen[key]})" if seen[key] > 1 else "")
     return named

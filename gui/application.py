@@ -18,7 +18,7 @@ from fitbench.engine.cli.names import data_file
 from fitbench.engine.core.drafts import private_folder
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.result import current_versions
-from fitbench.gui.tabs.evaluate import VIEWS
+from fitbench.gui.tabs.evaluate import PAGES
 from fitbench.gui.window import TABS, Window
 
 
@@ -47,7 +47,8 @@ def start() -> Window:
 
 def _get_ready(window: Window) -> None:
     """While the user finds a file, start the workers and load what the views need."""
-    pages = [name.partition(":")[0] for name in (*TABS.values(), *VIEWS.values())]
+    names = *TABS.values(), *(page.name for page in PAGES)
+    pages = [name.partition(":")[0] for name in names]
     libraries = "fitbench.engine.data.files.sheets", "scipy.special", "fitbench.engine.project"
     Thread(target=lambda: [*map(import_module, (*pages, *libraries))], daemon=True).start()
     window.state.workers.warm_up(window.state.recipe.warm_up)

@@ -17,7 +17,8 @@ from fitbench.gui.help import Manual, show_about
 from fitbench.gui.opening import Opener, recent_files
 from fitbench.gui.projects import Projects
 from fitbench.gui.state import State
-from fitbench.gui.theme import THEMES, apply_theme
+from fitbench.gui.tabs.evaluate import VIEWS
+from fitbench.gui.theme import TEXT_SIZES, THEMES, apply_theme, text_size
 from fitbench.gui.views.report import export_report
 from fitbench.gui.widgets.basic import menu_text, tooltip
 from fitbench.gui.widgets.dialogs import ask_to_save
@@ -135,7 +136,7 @@ class Menus:
         )
         # The last address is only offered: the data may be other data by now.
         offered = self._state.cluster_address or str(QSettings().value("cluster", ""))
-        typed, given = QInputDialog.getText(self._window, "Cluster", question, text=offered)
+        typed, given = QInputDialog.getText(self._window, "Other computers", question, text=offered)
         if given:
             QSettings().setValue("cluster", typed.strip())
             self._state.use_cluster(typed.strip())
@@ -153,7 +154,7 @@ class Menus:
         self._need_data.append(_add(menu, "&Find the best model", find, "Ctrl+B"))
         _add(menu, "&Cancel", self._state.cancel, "Esc")
         menu.addSeparator()
-        _add(menu, "C&luster…", self._choose_cluster)
+        _add(menu, "Use other com&puters…", self._choose_cluster)
 
     def _start(self) -> None:
         typing_in = self._window.focusWidget()
@@ -168,12 +169,41 @@ class Menus:
         for index in range(tabs.count()):
             show = partial(tabs.setCurrentIndex, index)
             self._need_data.append(_add(menu, tabs.tabText(index), show, f"Ctrl+{index + 1}"))
+        pages = menu.addMenu("&Go to")
+        pages.setToolTipsVisible(True)
+        pages.aboutToShow.connect(partial(self._list_pages, pages))
+        self._need_data.append(pages.menuAction())
+        menu.addSeparator()
+        _add(menu, "&Larger text", partial(self._step_text, 1), "Ctrl++", "Ctrl+=")
+        _add(menu, "&Smaller text", partial(self._step_text, -1), "Ctrl+-")
+        _add(menu, "&Usual text size", partial(self._set_text_size, 100), "Ctrl+0")
         menu.addSeparator()
         themes = QActionGroup(menu)
         for theme in THEMES:
             action = themes.addAction(_add(menu, f"{theme} theme", partial(_set_theme, theme)))
             action.setCheckable(True)
             action.setChecked(theme == QSettings().value("theme", THEMES[0]))
+
+    def _list_pages(self, menu: QMenu) -> None:
+        """Every page of Evaluate, so that one which is tucked away or absent can be found."""
+        menu.clear()
+        for title, pages in VIEWS.items():
+            for page in pages:
+                path = dict.fromkeys(filter(None, (title, page.title)))
+                action = _add(menu, " → ".join(path), partial(self._state.show_page, page.title))
+                if not page.is_offered(self._state.selected):
+                    action.setEnabled(False)
+                    action.setToolTip(f"Select {page.needs} first")
+
+    def _step_text(self, steps: int) -> None:
+        place = TEXT_SIZES.index(text_size()) + steps
+        if 0 <= place < len(TEXT_SIZES):
+            self._set_text_size(TEXT_SIZES[place])
+
+    def _set_text_size(self, size: int) -> None:
+        QSettings().setValue("text size", size)
+        apply_theme(str(QSettings().value("theme", THEMES[0])))
+        self._state.told.emit(f"Text size {size}%")
 
 
 def _add(menu: QMenu, text: str, act: Callable[[], object], *keys: str | Key) -> QAction:

@@ -1,75 +1,91 @@
 """The list of finished runs, beside every tab."""
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QKeySequence, QPainter, QShortcut
-from PySide6.QtWidgets import (
-    QListWidget,
-    QListWidgetItem,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QWidget,
-)
+from collections.abc import Hashable
 
-from fitbench.engine.core.numbers import counted, fixed, percent
-from fitbench.engine.data.origin import source_file
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from fitbench.engine.core.numbers import counted
+from fitbench.engine.data.origin import data_set_of, source_file
 from fitbench.engine.reports.tables import run_information
 from fitbench.engine.result import Result
+from fitbench.gui.run_entries import DETAIL, HEADING, SCORE, RunEntries
 from fitbench.gui.state import State
-from fitbench.gui.theme import colour
+from fitbench.gui.theme import fix_width
 from fitbench.gui.widgets.basic import STRETCH, Card, column, label, link, row, tooltip
-from fitbench.gui.widgets.grid import Index
-
-_FIGURE, _DETAIL = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 
 
 class RunList(QWidget):
-    """The runs, the newest first. The one selected here is shown in every view."""
+    """The runs under their data sets, the newest first. The selected one is shown in every view."""
 
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
+        self._listed: list[Result] = []
         self.list = QListWidget()
         self.list.setAccessibleName("Runs")
-        self.list.setItemDelegate(_TwoLines(self))
+        entries = RunEntries(self.list)
+        entries.renamed.connect(self._take_name, Qt.ConnectionType.QueuedConnection)
+        self.list.setItemDelegate(entries)
+        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.currentRowChanged.connect(lambda row: state.select(state.runs[-1 - row]))
+        self.list.currentRowChanged.connect(self._select)
         delete_key = QShortcut(QKeySequence.StandardKey.Delete, self.list, self._delete)
         delete_key.setContext(Qt.ShortcutContext.WidgetShortcut)
         self._empty = label("Each run that you start is listed here.", "muted", wrap=True)
-        self._tools = (
-            link("Use settings", self._use_settings, "Apply this run's recipe to the open data"),
-            link("Delete", self._delete, "Remove this run from the list"),
-        )
-        tools = row(self._tools[0], STRETCH, self._tools[1], gap=0)
+        self._tools = {
+            link("Use settings", self._use_settings): "Apply this run's recipe to the open data",
+            link("Rename", self._rename): "Give this run a name of your own (F2)",
+            link("Delete", self._delete): "Remove this run from the list",
+        }
         self._back = link(
             "Go back to its data", self._use_data, "Open this run's own data, with its recipe"
         )
-        parts = column(self._empty, (self.list, 1), column(row(self._back, STRETCH), tools, gap=0))
-        self.setLayout(column(Card("Runs", parts)))
-        self.setFixedWidth(200)
+        use, rename, delete = self._tools
+        tools = column(row(self._back, STRETCH), row(use, STRETCH), gap=0)
+        tools.addLayout(row(rename, STRETCH, delete, gap=0))
+        self.setLayout(column(Card("Runs", column(self._empty, (self.list, 1), tools))))
+        fix_width(self, 200)
         state.runs_changed.connect(self._refill)
         state.data_changed.connect(self._refill)
         state.selection_changed.connect(self._show_selection)
         self._refill()
 
     def _refill(self) -> None:
+        groups: dict[Hashable, list[Result]] = {}
+        for result in reversed(self._state.runs):
+            key = data_set_of(result.source), result.table.class_attribute.name
+            groups.setdefault(key, []).append(result)
+        self._listed = [result for group in groups.values() for result in group]
         with QSignalBlocker(self.list):
             self.list.clear()
-            for result in reversed(self._state.runs):
-                self.list.addItem(_item(result, self._state))
-        self._empty.setVisible(not self._state.runs)
+            for group in groups.values():
+                items = [_item(result, self._state) for result in group]
+                items[0].setData(HEADING, _heading(group[0], self._state))
+                for item in items:
+                    self.list.addItem(item)
+        self._empty.setVisible(not self._listed)
         for tool in self._tools:
-            tool.setVisible(bool(self._state.runs))
+            tool.setVisible(bool(self._listed))
         self._show_selection()
 
     def _show_selection(self) -> None:
         selected = self._state.selected
-        self._back.setVisible(selected is not None and not self._state.has_data_of(selected))
-        newest_first = self._state.runs[::-1]
-        if self._state.selected in newest_first:
-            with QSignalBlocker(self.list):
-                self.list.setCurrentRow(newest_first.index(self._state.selected))
+        self._back.setVisible(selected is not None and not self._state.has_task_of(selected))
+        for tool, help in self._tools.items():
+            tool.setEnabled(selected is not None)
+            tool.setToolTip(help if selected else "Select a run first")
+        with QSignalBlocker(self.list):
+            self.list.setCurrentRow(-1)
+            if selected in self._listed:
+                self.list.setCurrentRow(self._listed.index(selected))
+                self.list.scrollToItem(self.list.currentItem())
+
+    def _select(self, place: int) -> None:
+        if place >= 0:
+            self._state.select(self._listed[place])
 
     def _use_settings(self) -> None:
         if self._state.selected:
@@ -80,50 +96,42 @@ class RunList(QWidget):
         if self._state.selected:
             self._state.use_data_of(self._state.selected)
 
+    def _rename(self) -> None:
+        self.list.editItem(self.list.currentItem())
+
+    def _take_name(self, place: int, name: str) -> None:
+        self._state.rename(self._listed[place], name)
+
     def _delete(self) -> None:
         if self._state.selected:
             self._state.delete(self._state.selected)
 
 
-def _item(result: Result, state: State) -> QListWidgetItem:
-    item, method = QListWidgetItem(state.title_of(result)), result.recipe.test.summary
-    if result.is_on_training:
-        method = "optimistic"
-    elif result.overlap:
-        method = counted(result.overlap.new, "new row")
-    cost = result.recipe.costs and f"TC {fixed(result.total_cost, 1)}"
-    item.setData(_FIGURE, cost or percent(result.scores.accuracy))
-    name = result.table.name
-    is_of_open_file = state.source is not None and source_file(state.source) == source_file(
-        result.source
-    )
+def _heading(result: Result, state: State) -> str:
+    """The run's data set, with what tells it from the others of that name."""
+    name, target = result.table.name, result.table.class_attribute.name
+    path = source_file(result.source)
+    namesakes = [run for run in state.runs if run.table.name == name]
+    if any(source_file(run.source) != path for run in namesakes):
+        name = f"{path.parent.name}/{path.name}"
+    is_of_open_file = state.source is not None and source_file(state.source) == path
     if is_of_open_file and not state.has_data_of(result):
         name = f"other version of {name}"
-    item.setData(_DETAIL, f"{name} · {method.replace('cross-validation', 'CV')}")
+    if any(run.table.class_attribute.name != target for run in namesakes):
+        name = f"{name}, class: {target}"
+    return name
+
+
+def _item(result: Result, state: State) -> QListWidgetItem:
+    method = result.recipe.test.summary
+    if result.is_on_training:
+        method = "on training rows: optimistic"
+    elif result.overlap:
+        method = counted(result.overlap.new, "new row")
+    item = QListWidgetItem(state.title_of(result))
+    item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+    item.setData(SCORE, result.score_in_words)
+    costs = result.recipe.costs
+    item.setData(DETAIL, f"{method}\n{costs.summary}" if costs else method)
     item.setToolTip(tooltip("\n".join(map(": ".join, run_information(result).rows))))
-    item.setSizeHint(QSize(0, 46))
     return item
-
-
-class _TwoLines(QStyledItemDelegate):
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        painter.save()
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(colour("selection"))
-            painter.drawRoundedRect(option.rect.adjusted(0, 1, 0, -1), 6, 6)
-        area = option.rect.adjusted(6, 5, -6, -5)
-        metrics = option.fontMetrics
-        align = Qt.AlignmentFlag
-        room = area.width() - metrics.horizontalAdvance(index.data(_FIGURE)) - 6
-        for text, width, place, tone in (
-            (index.data(), room, align.AlignTop, "text"),
-            (index.data(_FIGURE), area.width(), align.AlignTop | align.AlignRight, "text"),
-            (index.data(_DETAIL), area.width(), align.AlignBottom, "muted"),
-        ):
-            painter.setPen(colour(tone))
-            painter.drawText(
-                area, place, metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
-            )
-        painter.restore()

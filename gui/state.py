@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
@@ -10,7 +11,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.progress import Progress
-from fitbench.engine.data.origin import data_set_of
+from fitbench.engine.data.origin import data_set_of, source_file
 from fitbench.engine.data.table import Table
 from fitbench.engine.filters.preparation import Preparation, Prepared
 from fitbench.engine.recipe import Recipe
@@ -104,6 +105,12 @@ class State(QObject):
         """Whether the open data is what this run was made from."""
         return self.source is not None and data_set_of(self.source) == data_set_of(result.source)
 
+    def has_task_of(self, result: Result) -> bool:
+        """Whether the open data is this run's, and has the same class."""
+        if self.table is None or not self.has_data_of(result):
+            return False
+        return self.table.class_attribute.name == result.table.class_attribute.name
+
     def set_data(self, data: Data) -> None:
         """Open other data. Undo brings the earlier data back if any work went into preparing it."""
         self.tasks.forget(self.history)
@@ -146,8 +153,12 @@ class State(QObject):
         self.tasks.start(lambda _: preparation.prepare(source), accept, refuse, self.history)
 
     def _show_prepared(self, data: Data) -> None:
+        is_other_task = self.source is not None and _task(self.data) != _task(data)
         self.source, self.table = data.source, data.table
         self._take_recipe(self.recipe.changed(preparation=data.preparation))
+        if is_other_task and not (self.selected and self.has_task_of(self.selected)):
+            # The old results must not stand under the new name.
+            self.select(next(filter(self.has_task_of, reversed(self.runs)), None))
         self.data_changed.emit()
 
     def _take_recipe(self, recipe: Recipe) -> None:
@@ -187,13 +198,16 @@ class State(QObject):
         self.change_data("Use a run's data", data)
         self._take_recipe(result.recipe)
 
-    def repeat(self, result: Result, **changes: Any) -> None:
-        """Start a run again on its own data, with some changes. The open data is never replaced."""
+    def repeat(self, result: Result, page: str = "", **changes: Any) -> None:
+        """Start a run again on its own data, with some changes, and perhaps end on a page.
+
+        The open data is never replaced.
+        """
         recipe = result.recipe.with_learner(changes.get("learner", result.recipe.learner))
         recipe = recipe.changed(**changes)
         if self.has_data_of(result):
             self.use_settings_of(result, recipe)
-        self.start(recipe, like=result)
+        self.start(recipe, then=(lambda _: self.show_page(page)) if page else None, like=result)
 
     def start(
         self,
@@ -206,12 +220,16 @@ class State(QObject):
         """Queue a run. It keeps the data and recipe of this moment, whatever changes later.
 
         With `like`, it has that run's data and test file; with `source`, that table.
+        A run that is already under way is not started a second time.
         """
         tested = like.tested if like else None
         if source is None:
             source = like.source if like else self.source
         workers, chosen = self.fold_workers, recipe or self.recipe
         assert source is not None
+        owner = id(source), chosen
+        if self.tasks.is_working_for(owner):
+            return
 
         def work(progress: Progress) -> Result:
             return run(source, chosen, workers, progress, tested)
@@ -229,7 +247,12 @@ class State(QObject):
             if then:
                 then(result)
 
-        self.tasks.queue(work, add, failed)
+        self.tasks.queue(work, add, failed, owner)
+
+    @property
+    def is_running_recipe(self) -> bool:
+        """Whether the recipe, as it stands, is being run on the open data or waits its turn."""
+        return self.tasks.is_working_for((id(self.source), self.recipe))
 
     def cancel(self) -> None:
         """Stop the work in progress, and the work that waits behind it."""
@@ -239,7 +262,13 @@ class State(QObject):
 
     def title_of(self, result: Result) -> str:
         """A run's name in the list, numbered if an earlier run has it too."""
-        return titles(self.runs).get(result, result.recipe.name)
+        return titles(self.runs).get(result, result.name)
+
+    def rename(self, result: Result, name: str) -> None:
+        """Name a run. A blank name brings the automatic one back."""
+        result.rename(name)
+        self.runs_changed.emit()
+        self.selection_changed.emit()  # the views show the name too
 
     def study(self, result: Result, study: "Study", failed: OnFailure | None = None) -> None:
         """Queue a study of a run, and keep its findings with the run."""
@@ -328,6 +357,10 @@ class State(QObject):
         self._cluster.close()
         if "workers" in vars(self):
             self.workers.close()
+
+
+def _task(data: Data) -> tuple[Path, str]:
+    return source_file(data.source), data.table.class_attribute.name
 
 
 class _Step(QUndoCommand):

@@ -2,11 +2,11 @@
 
 import time
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QStatusBar
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
 from fitbench.gui.state import State
-from fitbench.gui.widgets.basic import STRETCH, label, link, panel, row
+from fitbench.gui.widgets.basic import STRETCH, ElidedLabel, label, link, panel, row
 
 _STEPS = 1000
 
@@ -16,14 +16,17 @@ class StatusBar(QStatusBar):
 
     def __init__(self, state: State) -> None:
         super().__init__(sizeGripEnabled=False)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._state, self._started, self._fraction = state, 0.0, 0.0
         self._expected: float | None = None  # the seconds that the whole task will take
-        self._activity, self._left = label(), label(role="muted")
+        self._activity, self._left = ElidedLabel(), label(role="muted")
         self._bar = QProgressBar(maximum=_STEPS, textVisible=False)
         self._bar.setAccessibleName("Progress")
         self._bar.setFixedWidth(220)
-        cancel = link("Cancel", state.cancel, "Stop the work in progress (Esc)")
-        self._strip = panel(row(self._activity, self._bar, self._left, cancel, STRETCH, gap=10))
+        self._cancel = link("Cancel", state.cancel, "Stop the work in progress (Esc)")
+        # The texts come last, so that Cancel stays in its place as they change.
+        parts = self._bar, self._cancel, self._activity, self._left
+        self._strip = panel(row(*parts, STRETCH, gap=10))
         self._strip.setContentsMargins(10, 0, 0, 0)
         self.addWidget(self._strip, 1)
         self._strip.hide()
@@ -33,13 +36,20 @@ class StatusBar(QStatusBar):
         self._cluster.setContentsMargins(0, 0, 10, 0)
         self.addPermanentWidget(self._cluster)
         self._cluster.hide()
-        self.setFixedHeight(28)
-        self._appear = QTimer(self, singleShot=True, interval=80)  # quick work does not flicker
-        self._appear.timeout.connect(self._strip.show)
+        self._appear = QTimer(self, singleShot=True)
+        self._appear.timeout.connect(self._show_strip)
+        state.tasks.changed.connect(self._follow_tasks)
         state.tasks.busy_changed.connect(self._show_busy)
         state.tasks.progressed.connect(self._show_progress)
         state.told.connect(self._tell)
         state.cluster_changed.connect(self._show_cluster)
+
+    def sizeHint(self) -> QSize:
+        """The same with and without progress, so that the views do not jump."""
+        return QSize(0, self.fontMetrics().height() + 14)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
 
     def _show_cluster(self) -> None:
         address = self._state.cluster_address
@@ -55,10 +65,25 @@ class StatusBar(QStatusBar):
             self.clearMessage()
             self._fraction = 1
             self._show_progress("Working", 0)
-            self._appear.start()
-        else:
-            self._appear.stop()
+        self._appear.stop()
         self._strip.hide()
+
+    def _follow_tasks(self) -> None:
+        tasks = self._state.tasks
+        if tasks.idle:
+            self._appear.stop()
+            self._strip.hide()
+        elif self._strip.isHidden() and not self._appear.isActive():
+            self._appear.start(80 if tasks.busy else 400)  # quick work does not flicker
+
+    def _show_strip(self) -> None:
+        """A view's own work reports no steps and cannot be cancelled, but is shown all the same."""
+        is_busy = self._state.tasks.busy
+        if not is_busy:
+            self._show_progress("Working", 0)
+            self._left.clear()
+        self._cancel.setVisible(is_busy)
+        self._strip.setVisible(not self.currentMessage())
 
     def _show_progress(self, activity: str, fraction: float) -> None:
         now = time.monotonic()
@@ -70,6 +95,7 @@ class StatusBar(QStatusBar):
         self._left.setText(_time_left(elapsed, self._expected))
         self._fraction = fraction
         self._activity.setText(activity)
+        self._bar.setMaximum(_STEPS if fraction else 0)  # with no maximum, it only shows life
         self._bar.setValue(round(fraction * _STEPS))
 
 

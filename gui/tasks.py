@@ -36,6 +36,7 @@ class Tasks(QObject):
 
     progressed = Signal(str, float)
     busy_changed = Signal(bool)
+    changed = Signal()  # a task of any kind has come or gone
     failed = Signal(InputError)  # for tasks with no handler of their own
     _arrived = Signal(object, object)
 
@@ -121,6 +122,7 @@ class Tasks(QObject):
         if self._was_busy != self.busy:
             self._was_busy = self.busy
             self.busy_changed.emit(self.busy)
+        self.changed.emit()
 
     def _submit(self, executor: ThreadPoolExecutor, task: _Task) -> None:
         self._keep([*self._live, task])

@@ -1,17 +1,19 @@
-"""Colours, in light and in dark."""
+"""Colours, in light and in dark, and the size of the text."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from string import Template
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from fitbench.engine.core.colours import class_hex
 from fitbench.resources import resource
 
 THEMES = ("System", "Light", "Dark")
+TEXT_SIZES = (90, 100, 115, 130, 150, 175)  # in percent of the system's
 
 _LIGHT_AND_DARK = {
     "window": ("#f3f4f7", "#1a1c21"),
@@ -85,15 +87,29 @@ def blend(start: QColor, end: QColor, fraction: float) -> QColor:
     )
 
 
+def text_size() -> int:
+    """The one of `TEXT_SIZES` that the user has chosen."""
+    chosen = str(QSettings().value("text size"))
+    return next((size for size in TEXT_SIZES if str(size) == chosen), 100)
+
+
+def fix_width(widget: QWidget, width: int) -> None:
+    """Give a widget a width, in pixels at the usual size of text, that grows with the text."""
+    widget.setProperty("usualWidth", width)
+    widget.setFixedWidth(width * text_size() // 100)
+
+
 def apply_theme(theme: str) -> None:
-    """Give the whole program one of `THEMES`."""
+    """Give the whole program one of `THEMES`, and the chosen size of text."""
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
     dark = system_is_dark if theme == "System" else theme == "Dark"
     wanted = {name: pair[dark] for name, pair in _LIGHT_AND_DARK.items()}
-    if wanted == _current:
+    size = text_size()
+    if wanted == _current and size == application.property("textSize"):
         return
+    _resize_text(application, size)
     _current.update(wanted)
     palette = QPalette(colour("surface"), colour("window"))
     for name, roles in _ROLES.items():
@@ -102,4 +118,23 @@ def apply_theme(theme: str) -> None:
     application.setPalette(palette)
     sheet = resource("theme.qss")
     template = Template(sheet.read_text("utf-8"))
-    application.setStyleSheet(template.substitute(_current, folder=sheet.parent.as_posix()))
+    rules = template.substitute(_current, folder=sheet.parent.as_posix())
+    scaled = re.sub(
+        r"(font-size|min-height|max-height): (\d+)px",
+        lambda rule: f"{rule[1]}: {int(rule[2]) * size // 100}px",
+        rules,
+    )
+    application.setStyleSheet(scaled)
+
+
+def _resize_text(application: QApplication, size: int) -> None:
+    before = application.property("textSize") or 100
+    application.setProperty("textSize", size)
+    if size == before:
+        return
+    font = application.font()
+    font.setPointSizeF(font.pointSizeF() * size / before)
+    application.setFont(font)
+    for widget in application.allWidgets():
+        if widget.property("usualWidth"):
+            fix_width(widget, widget.property("usualWidth"))

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings
+from PySide6.QtCore import QByteArray, QSettings, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabWidget
 
 from fitbench.engine.core.drafts import remove_stray_drafts
 from fitbench.gui.databar import DataBar
@@ -15,8 +15,8 @@ from fitbench.gui.projects import Projects
 from fitbench.gui.runs import RunList
 from fitbench.gui.state import State
 from fitbench.gui.status import StatusBar
+from fitbench.gui.tabs.scrolling_page import ScrollingPage
 from fitbench.gui.theme import THEMES, apply_theme
-from fitbench.gui.views.base import Pages
 from fitbench.gui.welcome import Welcome
 from fitbench.gui.widgets.basic import Notice, column, panel, row
 from fitbench.resources import resource
@@ -26,6 +26,11 @@ TABS = {
     "Classify": "fitbench.gui.tabs.classify:ClassifyTab",
     "Evaluate": "fitbench.gui.tabs.evaluate:EvaluateTab",
 }
+
+
+def opening_size(screen: QSize) -> QSize:
+    """The window's first size, on a screen with this much room. Its title bar needs some too."""
+    return QSize(1280, 800).boundedTo(screen - QSize(0, 40))
 
 
 class Window(QMainWindow):
@@ -42,8 +47,10 @@ class Window(QMainWindow):
         changed_file = ChangedFileNotice(state, self.opener.reload)
         self.may_close = False
         runs = RunList(state)
-        self.tabs = Pages(state, TABS, "main")
-        self.tabs.setCornerWidget(DataBar(state))
+        self.tabs = QTabWidget(objectName="main")
+        for title, name in TABS.items():
+            self.tabs.addTab(ScrollingPage(state, name), title)
+        self.tabs.setCornerWidget(DataBar(state, self.tabs))
         self._pages = QStackedWidget()
         self._pages.addWidget(Welcome(self.opener))
         self._pages.addWidget(panel(row(runs, (self.tabs, 1))))
@@ -58,11 +65,12 @@ class Window(QMainWindow):
         self.setWindowTitle("Fitbench")
         self.setWindowIcon(QIcon(str(resource("icon.svg"))))
         self.setAcceptDrops(True)
-        self.resize(1280, 800)
+        self.resize(opening_size(self.screen().availableGeometry().size()))
         geometry = QSettings().value("geometry")
         if isinstance(geometry, QByteArray):
             self.restoreGeometry(geometry)
 
+        state.page_wanted.connect(self._show_tab)
         state.tasks.failed.connect(self.show_error)
         state.noted.connect(lambda text: self.note.say(text, ("Dismiss", self.note.hide)))
         state.data_changed.connect(self._show_data)
@@ -80,6 +88,10 @@ class Window(QMainWindow):
         self.error.hide()
         self.note.hide()
         self._pages.setCurrentIndex(0 if self.state.table is None else 1)
+
+    def _show_tab(self, title: str) -> None:
+        if title in TABS:
+            self.tabs.setCurrentIndex(list(TABS).index(title))
 
     def _show_backup_trouble(self, reason: str) -> None:
         if reason:

@@ -17,6 +17,7 @@ from driver import Driver
 
 def main() -> None:
     window = start()
+    window.resize(1280, 800)
     user = Driver(window, QTest)
     (FOLDER / "images").mkdir(exist_ok=True)
 

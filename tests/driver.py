@@ -12,8 +12,12 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QTabBar,
+    QTabWidget,
     QWidget,
 )
+
+from fitbench.gui.tabs.evaluate import VIEWS
+from fitbench.gui.tabs.scrolling_page import ScrollingPage
 
 
 class Driver:
@@ -59,15 +63,51 @@ class Driver:
             self.settle()
 
     def go(self, *titles):
+        """Click each tab in turn. For a page of Evaluate, first click the view that holds it."""
         for title in titles:
-            ((bar, index),) = (
-                (bar, index)
-                for bar in self.window.findChildren(QTabBar)
-                for index in range(bar.count())
-                if bar.isVisible() and bar.tabText(index) == title
-            )
-            self.qtbot.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(index).center())
+            if title not in self.tabs():
+                holders = [view for view in VIEWS if title in (page.title for page in VIEWS[view])]
+                assert holders, f"No tab named {title!r} is in sight"
+                self._click_tab(holders[0] or "Hyperspheres")
+            self._click_tab(title)
+
+    def tabs(self):
+        """The bar and place of each tab in sight, by its title."""
+        return {
+            bar.tabText(index): (bar, index)
+            for bar in self.window.findChildren(QTabBar)
+            for index in range(bar.count())
+            if bar.isVisible() and bar.isTabVisible(index)
+        }
+
+    def tour(self, only=(), within=None, path=()):
+        """Bring each page into sight in turn, and give the titles of the tabs that lead to it."""
+        tabs = within or self.window.tabs
+        for index in filter(tabs.isTabVisible, range(tabs.count())):
+            titles = (*path, tabs.tabText(index))
+            tabs.setCurrentIndex(index)
             self.settle()
+            page = tabs.widget(index)
+            inner = [page, *page.findChildren(QTabWidget)]
+            inner = [each for each in inner if isinstance(each, QTabWidget) and each.isVisible()]
+            if inner:
+                yield from self.tour(only, inner[0], titles)
+            elif not only or set(only) & set(titles):
+                yield tuple(dict.fromkeys(titles))
+
+    def overflow(self):
+        """How far across and down each page in sight has to scroll, if it does."""
+        ranges = [
+            (page.horizontalScrollBar().maximum(), page.verticalScrollBar().maximum())
+            for page in self.window.findChildren(ScrollingPage)
+            if page.isVisible()
+        ]
+        return [each for each in ranges if any(each)]
+
+    def _click_tab(self, title):
+        bar, index = self.tabs()[title]
+        self.qtbot.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(index).center())
+        self.settle()
 
     def choose(self, name, start):
         box = self.find(name)

@@ -89,6 +89,22 @@ class Settings(BaseModel):
         conditions = self.displays()[key].when
         return all(getattr(self, other) in values for other, values in conditions.items())
 
+    def changed_keys(self) -> list[str]:
+        """The settings that apply and are not at their defaults."""
+        fields = type(self).model_fields
+        differing = (key for key in self.displays() if getattr(self, key) != fields[key].default)
+        return list(filter(self.applies, differing))
+
+    def phrase(self, key: str) -> str:
+        """One setting as part of a name: “15 rows per leaf”, “confidence 0.1”, “binary splits”."""
+        display, value = self.displays()[key], getattr(self, key)
+        label = display.label[0].lower() + display.label[1:]
+        if isinstance(value, bool):
+            return label if value else f"{label} off"
+        is_count = isinstance(value, int | float) and label.split()[0].endswith("s")
+        words = _in_words(value, display)
+        return f"{words} {label}" if is_count else f"{label} {words}"
+
     def lines(self) -> Iterator[tuple[str, str]]:
         """The label and value of each setting that applies, as a report gives them."""
         for key, display in self.displays().items():

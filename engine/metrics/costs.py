@@ -26,14 +26,16 @@ class Costs(Settings):
     is allowed only if it has a cost: `uc`, or one more entry in each of the table's rows.
     """
 
-    fp: float = setting(1.0, "False alarm", "The cost of a false positive (FP).", ge=0, le=MAX_COST)
+    fp: float = setting(
+        1.0, "False alarm", "The cost of calling a negative row positive.", ge=0, le=MAX_COST
+    )
     fn: float = setting(
-        1.0, "Missed case", "The cost of missing a positive row (FN).", ge=0, le=MAX_COST
+        1.0, "Missed case", "The cost of missing a positive row.", ge=0, le=MAX_COST
     )
     uc: float | None = setting(
         None,
         "No answer",
-        "The cost of leaving a row unclassified (UC). While it is off, every row gets a class.",
+        "The cost of leaving a row unclassified. While it is off, every row gets a class.",
         unset="off",
         ge=0,
         le=MAX_COST,
@@ -67,6 +69,14 @@ class Costs(Settings):
             return any(len(row) > len(self.table) for row in self.table.values())
         return self.uc is not None
 
+    @property
+    def summary(self) -> str:
+        """The costs in a few plain words."""
+        if self.table:
+            return "costs from a table"
+        no_answer = "" if self.uc is None else f", no answer {self.uc:g}"
+        return f"false alarm {self.fp:g}, missed case {self.fn:g}{no_answer}"
+
     def fits(self, labels: tuple[str, ...]) -> bool:
         """Whether these costs can be used with these classes."""
         return self.table is None or set(self.table) == set(labels)
@@ -98,8 +108,7 @@ class Costs(Settings):
             for label, row in self.table.items():
                 yield f"… for {label}", ", ".join(f"{cost:g}" for cost in row)
         else:
-            no_answer = "" if self.uc is None else f", UC {self.uc:g}"
-            yield "Costs", f"FP {self.fp:g}, FN {self.fn:g}{no_answer}"
+            yield "Costs", self.summary
         means = {"probabilities": "yes", "weights": "by weighting the training rows"}
         yield "Decide by cost", means[self.way] if self.aware else "no"
 

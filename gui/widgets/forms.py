@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QCheckBox, QFormLayout, QLabel, QWidge
 
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.settings import Settings
+from fitbench.gui.theme import fix_width
 from fitbench.gui.widgets.basic import STRETCH, Choice, Notice, column, label, link, row, tooltip
 from fitbench.gui.widgets.editors import Commit, Editor, Offer, editor_for
 
@@ -18,14 +19,14 @@ _NAME_WIDTH = 112
 def field_label(text: str, width: int = _NAME_WIDTH) -> QLabel:
     """The name beside one setting's editor."""
     made = label(text, wrap=True)
-    made.setFixedWidth(width)
+    fix_width(made, width)
     return made
 
 
 def heading(text: str, choice: QWidget) -> QBoxLayout:
     """The first line of one part of a form."""
     title = label(text, "title")
-    title.setFixedWidth(72)
+    fix_width(title, 72)
     return row(title, (choice, 1), gap=6)
 
 

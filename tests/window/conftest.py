@@ -28,6 +28,7 @@ def let_go(window):
 
 def open_window(qtbot, workers):
     window = Window()
+    window.resize(1280, 800)  # the offscreen screen is smaller
     window.state.workers = workers
     qtbot.addWidget(window, before_close_func=let_go)
     with qtbot.waitActive(window):

@@ -85,7 +85,7 @@ def test_a_study(user, tmp_path):
     user.click("Rebalance…")
     user.choose("Imbalance", "ASMO")
     user.choose("Learner", "Naive")
-    user.choose("Costs", "Case 1")
+    user.choose("Costs", "A miss")
     user.choose("HBA", "Balanced")
     user.type("Folds", "3")
     assert user.find("Group by").currentText() == "Patient"

@@ -188,7 +188,7 @@ def test_new_leaves_nothing_behind(user, tmp_path):
 def test_a_cluster_is_shown_while_in_use_and_not_reused_by_the_next_start(user, another_user):
     address = "tcp://127.0.0.1:1"
     with patch.object(QInputDialog, "getText", return_value=(address, True)):
-        user.menu("Cluster")
+        user.menu("Use other computers")
     assert address in user.text() and user.state.fold_workers.address == address
     later = another_user()
     assert address not in later.text() and later.state.fold_workers is later.state.workers

@@ -11,7 +11,7 @@ from fitbench.engine.studies.comparison import RIVALS
 def test_cost_aware_deciding_takes_five_clicks(user):
     user.open(dataset("diabetes"))
     user.go("Classify")
-    user.choose("Costs", "Case 1")  # two clicks
+    user.choose("Costs", "A miss")  # two clicks
     user.click("Start")
     user.click("Decide by cost")
     user.click("Start")

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 
 from fitbench.engine.data.classes import class_problem
 from fitbench.engine.metrics.costs import PRESETS, Costs
@@ -16,6 +16,7 @@ from fitbench.gui.widgets.editors import editor_for
 from fitbench.gui.widgets.forms import field_label, heading
 
 _BOXES = ("fp", "fn", "uc")
+_PRESET_TITLES = ("A miss costs most", "All cost the same", "No answer costs most")
 _OFF, _OWN, _TABLE = 0, len(PRESETS) + 1, len(PRESETS) + 2
 
 
@@ -25,9 +26,11 @@ class CostsView(View):
     def __init__(self, state: State) -> None:
         super().__init__(state, state.recipe_changed)
         self._choice = Choice("Costs")
-        presets = [f"{name}: {fp:g}, {fn:g}, {uc:g}" for name, (fp, fn, uc) in PRESETS.items()]
-        self._choice.addItems(["Off", *presets, "Your own", "Full table"])
-        self._choice.setToolTip("The costs of a false positive, a false negative and no answer")
+        self._choice.addItems(["Off", *_PRESET_TITLES, "Your own", "Full table"])
+        self._choice.setToolTip("What a false alarm, a missed case and no answer each cost")
+        for entry, (name, (fp, fn, uc)) in enumerate(PRESETS.items(), 1):
+            help = f"{Costs(fp=fp, fn=fn, uc=uc).summary.capitalize()} ({name} in the HBA papers)"
+            self._choice.setItemData(entry, help, Qt.ItemDataRole.ToolTipRole)
         self._choice.activated.connect(self._choose)
         positive = PositiveChoice(state)
         self._editors = {

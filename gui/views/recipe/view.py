@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from PySide6.QtCore import QEvent, QObject
+
 from fitbench.engine.checks.findings import class_finding
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.data.classes import class_problem
@@ -12,6 +14,7 @@ from fitbench.engine.data.table import Table
 from fitbench.engine.learners.base import Learner
 from fitbench.engine.recipe import Recipe
 from fitbench.gui.state import State
+from fitbench.gui.theme import fix_width
 from fitbench.gui.views.base import View
 from fitbench.gui.views.data.checks import mend
 from fitbench.gui.views.recipe.costs import CostsView
@@ -65,7 +68,14 @@ class RecipeView(View):
         notices = self._caution, self._refusal, self._problem
         footer = column(*notices, self._fits, self._start, gap=6, margin=10)
         self.setLayout(column(panel(column((scrolling(forms), 1), footer, gap=0), "card")))
-        self.setFixedWidth(296)
+        fix_width(self, 296)
+        self._can_start = True
+        self._start.installEventFilter(self)
+        state.tasks.changed.connect(self._show_start)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A double click on Start is one click, however quick the run."""
+        return event.type() == QEvent.Type.MouseButtonDblClick
 
     def refresh(self) -> None:
         recipe, table = self.state.recipe, self.state.table
@@ -81,7 +91,7 @@ class RecipeView(View):
             self._show_class_problem(table)
         else:
             self._show_outlook(table)
-            self._start.setEnabled(self._refusal.isHidden())  # the last answer holds until the next
+            self._allow_start(self._refusal.isHidden())  # the last answer holds until the next
             work = partial(_refusal_of, recipe, table)
             self.state.tasks.compute(self, work, self._show_refusal, self._show_refusal)
 
@@ -90,7 +100,7 @@ class RecipeView(View):
         offers = [(finding.remedy, partial(mend, self.state, finding))] if finding else []
         self._problem.say(class_problem(table), *offers)
         self._refusal.hide()
-        self._start.setEnabled(False)
+        self._allow_start(False)
 
     def _show_outlook(self, table: Table) -> None:
         """How much work the run is, and any reason to think again."""
@@ -110,7 +120,18 @@ class RecipeView(View):
 
     def _show_refusal(self, refusal: str | InputError) -> None:
         self._refusal.say(refusal)
-        self._start.setEnabled(not str(refusal))
+        self._allow_start(not str(refusal))
+
+    def _allow_start(self, can_start: bool) -> None:
+        self._can_start = can_start
+        self._show_start()
+
+    def _show_start(self) -> None:
+        is_running = self.state.is_running_recipe
+        if is_running and self._start.hasFocus():
+            self.setFocus()  # or the focus would jump to another control
+        self._start.setEnabled(self._can_start and not is_running)
+        self._start.setText("Running…" if is_running else "Start")
 
     def _edit(self, key: str, value: object) -> None:
         recipe = self.state.recipe
