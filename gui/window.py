@@ -47,7 +47,8 @@ class Window(QMainWindow):
         changed_file = ChangedFileNotice(state, self.opener.reload)
         self.may_close = False
         runs = RunList(state)
-        self.tabs = QTabWidget(objectName="main")
+        self.tabs = QTabWidget()
+        self.tabs.setObjectName("main")
         for title, name in TABS.items():
             self.tabs.addTab(ScrollingPage(state, name), title)
         self.tabs.setCornerWidget(DataBar(state, self.tabs))

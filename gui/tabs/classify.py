@@ -22,7 +22,7 @@ class ClassifyTab(QWidget):
 
 class _Outcome(RunView):
     def __init__(self, state: State) -> None:
-        super().__init__(state, "The accuracy, the model and the report appear")
+        super().__init__(state, "The scores, the model and the report appear")
         self._model = ModelView(state)
         cards = split((self._model, 11), (ReportView(state), 9), vertical=True)
         self.body.setLayout(column(Headline(state), (cards, 1)))

@@ -60,6 +60,7 @@ class PredictionsView(RunView):
         body = column(controls, self._notice, self._notes, (self.table, 1))
         self._card = Card("Predictions", body, *self.table.tools())
         self.body.setLayout(column(self._card))
+        state.selection_changed.connect(self._notice.hide)
         state.rows_changed.connect(lambda: self._turn_to(state.rows))
 
     def show_run(self, result: Result) -> None:
@@ -68,6 +69,8 @@ class PredictionsView(RunView):
         source = self._source = self._source if self._source in self._sources else None
         self.rows.offer([*map(_title, self._sources)], self._sources.index(source))
         is_new = isinstance(source, Classified)
+        notes = source.notes[-4:] if isinstance(source, Classified) else ()
+        self._notes.say(" ".join(notes), ("Dismiss", self._notes.hide))
         self.errors.setEnabled(not is_new)
         help = "A new file is not scored." if is_new else "Only rows with a wrong answer, or none."
         self.errors.setToolTip(tooltip(help))
@@ -109,7 +112,6 @@ class PredictionsView(RunView):
     def _predict(self, result: Result, path: Path, options: ReadOptions) -> None:
         def keep(classified: Classified) -> None:
             self._applied[result] = classified
-            self._notes.say(" ".join(classified.notes[-4:]), ("Dismiss", self._notes.hide))
             self._turn_to(self._applied[result])
 
         def refuse(error: InputError) -> None:

@@ -127,6 +127,7 @@ def test_settings_from_other_data_keep_the_roles_chosen_for_this_data(user, clin
     chosen = Preparation(group="ward", in_use={"dose": False})
     user.state.prepare("Prepare", chosen)
     user.settle()
+    user.find("Runs").setCurrentRow(0)
     user.click("Use settings")
     assert (user.state.table.name, user.state.recipe.preparation) == ("clinic", chosen)
     assert "the class “windy”" in user.text()

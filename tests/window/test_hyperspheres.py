@@ -72,10 +72,9 @@ def test_the_table_of_three_learners(user):
 
 def test_runs_of_format_version_1_keep_their_spheres(user):
     user.open(Path(__file__).parents[1] / "projects" / "version-1.fitbench")
-    user.go("Evaluate", "Hyperspheres")
     for result in [each for each in user.state.runs if each.recipe.hba]:
         user.state.select(result)
-        user.settle()
+        user.go("Evaluate", "Hyperspheres")
         assert len(user.cells("Spheres")) == int(result.choices[-1]["Spheres"])
         assert "Spheres decide" in user.text()
         user.click_plot("Hyperspheres", *user.find("Hyperspheres").points[0])

@@ -16,7 +16,7 @@ class ExplainView(Pages):
     """The last page is in sight only for logistic regression."""
 
     def __init__(self, state: State) -> None:
-        super().__init__(state, PAGES)
+        super().__init__(state, PAGES, "pages")
         self._state = state
         state.selection_changed.connect(self._offer_odds)
         self._offer_odds()
