@@ -101,7 +101,8 @@ class Settings(BaseModel):
         label = display.label[0].lower() + display.label[1:]
         if isinstance(value, bool):
             return label if value else f"{label} off"
-        is_count = isinstance(value, int | float) and label.split()[0].endswith("s")
+        is_plural = isinstance(value, int | float) and value != 1
+        is_count = is_plural and label.split()[0].endswith("s")
         words = _in_words(value, display)
         return f"{words} {label}" if is_count else f"{label} {words}"
 
