@@ -31,7 +31,8 @@ class RunList(QWidget):
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.currentRowChanged.connect(self._select)
+        # Not the current row, which the list also sets when it only gains the focus.
+        self.list.itemSelectionChanged.connect(self._select)
         delete_key = QShortcut(QKeySequence.StandardKey.Delete, self.list, self._delete)
         delete_key.setContext(Qt.ShortcutContext.WidgetShortcut)
         self._empty = label("Each run that you start is listed here.", "muted", wrap=True)
@@ -78,14 +79,18 @@ class RunList(QWidget):
             tool.setEnabled(selected is not None)
             tool.setToolTip(help if selected else "Select a run first")
         with QSignalBlocker(self.list):
-            self.list.setCurrentRow(-1)
             if selected in self._listed:
                 self.list.setCurrentRow(self._listed.index(selected))
-                self.list.scrollToItem(self.list.currentItem())
+                self.list.currentItem().setSelected(True)
+            else:
+                self.list.clearSelection()
 
-    def _select(self, place: int) -> None:
-        if place >= 0:
-            self._state.select(self._listed[place])
+    def _select(self) -> None:
+        places = [index.row() for index in self.list.selectedIndexes()]
+        if places:
+            self._state.select(self._listed[places[0]])
+        else:
+            self._show_selection()
 
     def _use_settings(self) -> None:
         if self._state.selected:
