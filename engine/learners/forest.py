@@ -93,6 +93,18 @@ class ForestModel(Fitted):
             float(np.mean([tree.depth for tree in trees])),
         )
 
+    def validate(self) -> None:
+        """Raise ValueError unless every path ends at a leaf: scipy trusts the leaves' numbers."""
+        own = np.arange(len(self.tests))[:, None]
+        is_leaf = (self.children == own).all(axis=1, keepdims=True)
+        is_sound = (
+            self.children.shape == (len(own), 2)
+            and (is_leaf | ((self.children > own) & (self.children < len(own)))).all()
+            and ((self.roots >= 0) & (self.roots < len(own))).all()
+        )
+        if not is_sound:
+            raise ValueError("the nodes make no forest")
+
     def shares(self, sample: Sample) -> Floats:
         from scipy import sparse
 

@@ -32,6 +32,8 @@ class TreeModel(Model):
 
     def predict(self, sample: Sample) -> Prediction:
         tree, cells = self.tree, sample.table.values.size
+        if len(sample.table.attributes) < len(tree.attributes):  # compiled code would not notice
+            raise ValueError("the rows do not fit the tree")
         shares = np.zeros((len(sample), len(tree.labels)))
         nodes = tree.nodes._replace(counts=self._node_shares)
         rows = columns_of(sample.table), np.array(sample.rows, np.int64)

@@ -125,6 +125,7 @@ class Tree(Block, ShowsAnswers):
             and (self.firsts[inner] > inner).all()
             and (self.widths[inner] >= 2).all()
             and (self.added_counts is None or self.added_counts.shape == (len(self.labels),))
+            and (self.decided_shares is None or self.decided_shares.shape == self.counts.shape)
         )
         if not is_sound:
             raise ValueError("the nodes make no tree")

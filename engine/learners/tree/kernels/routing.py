@@ -41,7 +41,7 @@ def branch_of(value: float, threshold: float, width: int, by_equality: bool) -> 
     if math.isnan(value):
         return UNKNOWN
     if math.isnan(threshold):
-        return int(value) if value < width else UNKNOWN
+        return int(value) if 0 <= value < width else UNKNOWN
     if by_equality:
         return 0 if value == threshold else 1
     return 1 if value > threshold else 0
