@@ -1,6 +1,6 @@
 """Classifying the rows of a new file with a run's model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +11,14 @@ from fitbench.engine.core.progress import Progress, silent
 from fitbench.engine.data.files import ReadOptions
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.data.table import NO_CLASS, Table
+from fitbench.engine.filters.intake import Intake
 from fitbench.engine.learners.model import Model
 from fitbench.engine.metrics.predictions import Prediction
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.result import Result
 from fitbench.engine.workers import SERIAL, Workers, run_jobs
+
+MODEL_SUFFIX = ".fitmodel"
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +40,26 @@ def predict_file(
     options: ReadOptions | None = None,
 ) -> Classified:
     """The answers of the run's model from all rows."""
-    preparation = result.recipe.preparation
-    new, prepared = preparation.read_new_rows(path, result.source, False, progress, options)
+    intake = result.recipe.preparation.intake(result.source)
+    model, notes = model_of(result, workers, progress)
+    classified = classify(intake, model, path, workers, progress, options)
+    return replace(classified, notes=(*classified.notes, *notes))
+
+
+def classify(
+    intake: Intake,
+    model: Model,
+    path: Path,
+    workers: Workers = SERIAL,
+    progress: Progress = silent,
+    options: ReadOptions | None = None,
+) -> Classified:
+    """The answers of a model, whether it is a run's or a model file's."""
+    new, prepared = intake.read(path, progress, options)
     if not len(new):
         raise InputError(f"{path.name} has no rows to classify.")
-    model, notes = model_of(result, workers, progress)
     (prediction,) = run_jobs([(_predict, model, prepared)], "Classifying", workers, progress)
-    return Classified(new, prepared, prediction, result.labels, (*prepared.notes, *notes))
+    return Classified(new, prepared, prediction, prepared.class_attribute.labels, prepared.notes)
 
 
 def model_of(

@@ -11,18 +11,15 @@ from fitbench.engine.core.arrays import Ints
 from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.progress import Progress, silent
 from fitbench.engine.core.settings import Settings
-from fitbench.engine.data.cells import take_columns
 from fitbench.engine.data.classes import class_problem
-from fitbench.engine.data.files import ReadOptions, read_like
+from fitbench.engine.data.files import ReadOptions
 from fitbench.engine.data.files.notes import quoted
 from fitbench.engine.data.table import Kind, Table
 from fitbench.engine.filters.base import (
     Filter,
     FittedFilter,
     LeftOut,
-    apply_all,
     fit_in_turn,
-    with_columns,
 )
 from fitbench.engine.filters.catalogue import Filters
 from fitbench.engine.filters.columns import BinClass, ChangeType
@@ -30,6 +27,7 @@ from fitbench.engine.filters.copies import with_copies_together
 from fitbench.engine.filters.edits import Edit, edited, remaining_rows
 from fitbench.engine.filters.formulas.column import Formula
 from fitbench.engine.filters.formulas.lineage import Lineage
+from fitbench.engine.filters.intake import Intake
 from fitbench.engine.filters.lab_values import LabValues, holds_lab_values
 from fitbench.engine.filters.pipeline import Pipeline
 from fitbench.engine.filters.roles import with_roles, without_leaks
@@ -189,30 +187,28 @@ class Preparation(Settings):
         options: ReadOptions | None = None,
     ) -> tuple[Table, Table]:
         """A test or prediction file, as read and as prepared. Every row is kept."""
+        return self.intake(source, needs_class).read(path, progress, options)
+
+    def intake(self, source: Table, needs_class: bool = False) -> Intake:
+        """How new files are read and prepared. Only a test file `needs_class`."""
         prepared = self.prepare(source)
         table, target = prepared.table, prepared.table.class_attribute.name
         needed = {table.attributes[index].name for index in table.inputs}
         for each in prepared.preparation.filters:
             if isinstance(each, Words):
                 needed |= {table.attributes[index].name for index in each.columns(table)}
+        texts = {each.name for each in table.attributes if each.kind is Kind.TEXT}
+        for each in prepared.preparation.in_each_fold:
+            if isinstance(each, ChangeType | LabValues) and each.name in texts:  # now in use
+                needed.add(each.name)
         if needs_class:
             needed.add(target)
         needed = prepared.lineage.with_sources(needed)
         source = edited(source, self.edits)  # whose labels are those that the steps know
         template = template_for_new_files(source, prepared.preparation.filters)
-        new = read_like(path, template, needed, target, progress, options)
-        if target not in self._formula_names:
-            new = replace(new, class_index=new.index_of(target))
-        width = len(source.attributes)
-        known = replace(
-            new, attributes=new.attributes[:width], values=take_columns(new.values, range(width))
-        )
-        if not needs_class:  # it may hold a placeholder
-            unread = prepared.lineage.with_sources([target]) - needed - self._formula_names
-            blank = np.full(len(new), np.nan)
-            places = map(source.index_of, unread)
-            known = with_columns(known, {at: (source.attributes[at], blank) for at in places})
-        return new, apply_all(prepared.steps, known)
+        unread_names = prepared.lineage.with_sources([target]) - needed
+        unread = tuple(each for each in source.attributes if each.name in unread_names)
+        return Intake(template, tuple(sorted(needed)), target, unread, prepared.steps)
 
     def joining_copies(self, table: Table) -> Table:
         """The table with any padded copies kept together, unless the user has turned that off."""
