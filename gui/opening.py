@@ -19,6 +19,7 @@ from fitbench.engine.data.files import (
 )
 from fitbench.engine.data.origin import read_source, source_file
 from fitbench.engine.data.table import Table
+from fitbench.engine.predict import MODEL_SUFFIX
 from fitbench.gui.carrying import Data, carry_over, misfit_costs
 from fitbench.gui.importing import ImportDialog, answers_to, options_of
 from fitbench.gui.state import State
@@ -55,26 +56,35 @@ def save_table(
 
 
 class Opener:
-    """Opens data files for a window, and hands project files on to `open_project`."""
+    """Opens data files for a window, and hands projects and models on to what opens them."""
 
     def __init__(
-        self, window: QWidget, state: State, error: Notice, open_project: Callable[[Path], None]
+        self,
+        window: QWidget,
+        state: State,
+        error: Notice,
+        open_project: Callable[[Path], None],
+        open_model: Callable[[Path], None],
     ) -> None:
         self._window, self._state, self._error = window, state, error
-        self._open_project = open_project
+        self._others = {PROJECT_SUFFIX: open_project, MODEL_SUFFIX: open_model}
         state.import_options_wanted.connect(self.import_options)
 
     def choose(self) -> None:
-        """Ask for a data or project file, and open it."""
-        patterns = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, PROJECT_SUFFIX))
-        path = ask_to_open(self._window, "Open", f"Data and projects ({patterns})")
+        """Ask for a data, project or model file, and open it."""
+        patterns = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, *self._others))
+        path = ask_to_open(self._window, "Open", f"Data, projects and models ({patterns})")
         if path:
             self.open(path)
 
+    def is_data(self, path: Path) -> bool:
+        """Whether the file is neither a project nor a model."""
+        return path.suffix.lower() not in self._others
+
     def open(self, path: Path, options: ReadOptions | None = None) -> None:
-        """Open a data or project file. A refusal comes with buttons for the next step."""
-        if path.suffix.lower() == PROJECT_SUFFIX:
-            self._open_project(path)
+        """Open a data, project or model file. A refusal comes with buttons for the next step."""
+        if not self.is_data(path):
+            self._others[path.suffix.lower()](path)
             return
         chosen, path = options or ReadOptions(), path.absolute()
 

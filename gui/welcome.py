@@ -28,7 +28,7 @@ class Welcome(QWidget):
     def __init__(self, opener: Opener) -> None:
         super().__init__()
         self._opener = opener
-        invitation = label("Drop an ARFF, CSV or Excel file here, or", "muted")
+        invitation = label("Drop an ARFF, CSV, Excel, project or model file here, or", "muted")
         choose = button("Open a file…", opener.choose, "Ctrl+O", "primary")
         drop = panel(row(STRETCH, invitation, choose, STRETCH, gap=12, margin=30), "drop")
         tagline = label("Train a classifier, test it fairly, and see why it works.", "muted")

@@ -1,6 +1,8 @@
 """The main window: it only puts the parts together."""
 
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
@@ -10,7 +12,7 @@ from fitbench.engine.core.drafts import remove_stray_drafts
 from fitbench.gui.databar import DataBar
 from fitbench.gui.freshness import ChangedFileNotice
 from fitbench.gui.menus import Menus
-from fitbench.gui.opening import Opener
+from fitbench.gui.opening import Opener, remember
 from fitbench.gui.projects import Projects
 from fitbench.gui.runs import RunList
 from fitbench.gui.state import State
@@ -20,6 +22,10 @@ from fitbench.gui.theme import THEMES, apply_theme
 from fitbench.gui.welcome import Welcome
 from fitbench.gui.widgets.basic import Notice, column, panel, row
 from fitbench.resources import resource
+
+if TYPE_CHECKING:
+    from fitbench.engine.project.model_file import ExportedModel
+    from fitbench.gui.model_page import ModelPage
 
 TABS = {
     "Preprocess": "fitbench.gui.tabs.preprocess:PreprocessTab",
@@ -34,7 +40,10 @@ def opening_size(screen: QSize) -> QSize:
 
 
 class Window(QMainWindow):
-    """The welcome page until data is open, and then the list of runs beside the tabs."""
+    """The welcome page until data is open, and then the list of runs beside the tabs.
+
+    An open model file covers either.
+    """
 
     def __init__(self) -> None:
         apply_theme(str(QSettings().value("theme", THEMES[0])))
@@ -42,7 +51,8 @@ class Window(QMainWindow):
         state = self.state = State(self)
         self.status, self.error, self.note = StatusBar(state), Notice(), Notice("note")
         self.projects, recovery = Projects(self, state), Notice("note")
-        self.opener = Opener(self, state, self.error, self.projects.open)
+        self.opener = Opener(self, state, self.error, self.projects.open, self._open_model)
+        self._model_page: ModelPage | None = None
         self._no_backup = Notice()
         changed_file = ChangedFileNotice(state, self.opener.reload)
         self.may_close = False
@@ -76,6 +86,7 @@ class Window(QMainWindow):
         state.noted.connect(lambda text: self.note.say(text, ("Dismiss", self.note.hide)))
         state.data_changed.connect(self._show_data)
         state.runs_changed.connect(self.error.hide)
+        state.page_wanted.connect(self._close_model)
         self.projects.changed.connect(self._show_title)
         self.projects.backups.trouble.connect(self._show_backup_trouble)
         self.projects.offer_recovery(recovery)
@@ -88,6 +99,27 @@ class Window(QMainWindow):
     def _show_data(self) -> None:
         self.error.hide()
         self.note.hide()
+        self._close_model()
+
+    def _open_model(self, path: Path) -> None:
+        from fitbench.engine.project.model_file import open_model
+        from fitbench.gui.model_page import ModelPage
+
+        def show(exported: "ExportedModel") -> None:
+            remember(path)
+            self._show_data()
+            self._model_page = ModelPage(self.state, path.name, exported, self._close_model)
+            self._pages.setCurrentIndex(self._pages.addWidget(self._model_page))
+            self._show_title()
+
+        self.state.tasks.start(partial(open_model, path), show, owner=self.opener)
+
+    def _close_model(self) -> None:
+        if self._model_page is not None:
+            self._pages.removeWidget(self._model_page)
+            self._model_page.discard()
+            self._model_page = None
+            self._show_title()
         self._pages.setCurrentIndex(0 if self.state.table is None else 1)
 
     def _show_tab(self, title: str) -> None:
@@ -105,7 +137,8 @@ class Window(QMainWindow):
         table = self.state.table
         if table is None:
             self.setWindowModified(False)
-            self.setWindowTitle("Fitbench")
+            model = self._model_page
+            self.setWindowTitle(f"{model.name} – Fitbench" if model else "Fitbench")
             return
         name = self.projects.path.name if self.projects.path else table.name
         self.setWindowTitle(f"{name.replace('[*]', '')}[*] – Fitbench")
@@ -116,7 +149,11 @@ class Window(QMainWindow):
         event.setAccepted(len(urls) == 1 and urls[0].isLocalFile())
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.opener.open(Path(event.mimeData().urls()[0].toLocalFile()))
+        path = Path(event.mimeData().urls()[0].toLocalFile())
+        if self._model_page is not None and self.opener.is_data(path):
+            self._model_page.apply_to(path)
+        else:
+            self.opener.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.projects.would_lose_work and not self.may_close:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
@@ -18,7 +19,7 @@ from fitbench.engine.project.encoding import FAULTS, Packer, Unpacker
 
 MAX_BYTES, MAX_JSON_BYTES = 8 * 1024**3, 512 * 1024**2  # unpacked
 _PACKED_BYTES = 1 << 24  # packing a larger array takes longer than it is worth
-_ZIP_FAULTS = BadZipFile, zlib.error, EOFError, OSError
+_ZIP_FAULTS = BadZipFile, zlib.error, EOFError, OSError, TokenError, SyntaxError  # numpy parses
 
 Index = dict[str, Any]
 LoadArray = Callable[[int], np.ndarray]
@@ -34,6 +35,7 @@ class Format:
     noun: str  # for messages
     index_name: str
     migrations: tuple[Migration, ...] = ()  # from version 1 to 2, from 2 to 3, and so on
+    if_too_large: str = "Delete some runs."
 
     @property
     def version(self) -> int:
@@ -55,7 +57,7 @@ def write_archive(
     text = json.dumps(index | {"objects": packer.objects}, allow_nan=False).encode()
     total = sum(array.nbytes for array in packer.arrays)
     if total + 256 * len(packer.arrays) + len(text) > MAX_BYTES or len(text) > MAX_JSON_BYTES:
-        raise InputError(f"{_over_the_limit(kind)} Delete some runs.")
+        raise InputError(f"{_over_the_limit(kind)} {kind.if_too_large}")
     with atomic(path) as draft:
         draft.touch(0o600 if private else 0o666)
         with ZipFile(draft, "w") as archive:
@@ -84,7 +86,10 @@ def opened(kind: Format, path: Path, progress: Progress) -> Iterator[tuple[Index
                 progress(f"Opening {path.name}", number / len(archive.filelist))
                 try:
                     with archive.open(f"arrays/{number}.npy") as file:
-                        return np.lib.format.read_array(file, allow_pickle=False)
+                        array = np.lib.format.read_array(file, allow_pickle=False)
+                        if file.read(1):  # the checksum is checked only at the end
+                            raise ValueError("an array is longer than it says")
+                        return array
                 except _ZIP_FAULTS as error:
                     raise ValueError("an array is damaged") from error
 
