@@ -32,7 +32,8 @@ def draft_folder(parent: Path) -> Iterator[Path]:
             note = private_folder() / f"{folder.name}.note"
             cleanup.enter_context(_claimed(note))
             note.write_bytes(os.fsencode(parent))
-        folder.mkdir(0o700)
+        # On Windows a file keeps a private folder's rights when it is moved out.
+        folder.mkdir(0o777 if os.name == "nt" else 0o700)
         cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
         yield folder
 

@@ -141,6 +141,9 @@ def _mapped_table(folder: Path) -> Table:
 
 
 def _start_worker(lifeline: Any, folder: str | None, load_later: Loader) -> None:
+    if sys.stderr is None:  # started with no console; loky would fail to log crashes there
+        sys.stderr = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115 (for good)
+
     def end_with_the_window() -> None:
         with suppress(EOFError, OSError):
             lifeline.recv()

@@ -172,3 +172,12 @@ def test_a_project_needs_no_run(tmp_path):
     assert np.array_equal(
         open_project(tmp_path / "data.fitbench").table.values, table.values, equal_nan=True
     )
+
+
+def test_the_command_for_windows_hides_what_cmd_would_act_on():
+    filters = [{"kind": "remove-rows", "name": "petalwidth", "test": ">", "value": "2"}]
+    recipe = Recipe(learner="majority", preparation={"filters": filters})
+    command = command_for(run(read_table(dataset("iris")), recipe), for_windows=True)
+    assert ">" not in command and "'" not in command
+    text = command.partition('--recipe "')[2].removesuffix('"').replace('\\"', '"')
+    assert Recipe.read(text) == recipe
