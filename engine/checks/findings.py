@@ -21,9 +21,9 @@ from fitbench.engine.filters.columns import BinClass, ChangeType, Relabel
 from fitbench.engine.filters.identifiers import distinct_count
 from fitbench.engine.filters.preparation import Preparation
 from fitbench.engine.filters.rows import RemoveRows
+from fitbench.engine.metrics.measures import RARE
 
 RARE_ROWS = 3  # too few for a class to be both learned and tested
-SKEWED = 0.2  # the rarest class, as a share of the commonest
 GIVES_AWAY = 0.98  # of the class's entropy
 ENOUGH_ROWS = 20  # below this, any column can look like an ID or give the class away
 MOST_JUDGED_ROWS = 20_000  # whether a column gives the class away shows in a sample
@@ -127,7 +127,7 @@ def _about_classes(table: Table, preparation: Preparation) -> Iterator[Finding]:
             removals = (RemoveRows(name=name, value=label) for label in rare)
             yield Finding(text, "Remove the rows", preparation.adding_early(*removals))
     weights = np.where(sample.class_weights > 0, sample.class_weights, np.nan)
-    if np.nanmin(weights) < SKEWED * np.nanmax(weights):
+    if np.nanmin(weights) < RARE * np.nanmax(weights):
         label, share = sample.labels[np.nanargmin(weights)], np.nanmin(weights) / np.nansum(weights)
         text = f"The classes are skewed: {quoted(label)} has only {percent(share)} of the rows."
         yield Finding(text, "Rebalance…", None)

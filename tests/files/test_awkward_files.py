@@ -43,7 +43,7 @@ def test_spellings_of_the_plain_file(name, has_note):
         ("windows-1252.arff", (2, 2), "größe", None, "Windows-1252"),
         ("quoting.arff", (4, 3), "load (%)", None, ""),
         ("sparse.arff", (3, 4), None, None, ""),
-        ("strings.arff", (4, 2), "memo", None, "left out"),
+        ("strings.arff", (4, 2), "memo", None, "is text"),
         ("semicolons.csv", (3, 3), "masse", ["71.5", "80.25", "64"], ""),
         (
             "apostrophes.csv",

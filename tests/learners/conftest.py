@@ -35,7 +35,6 @@ EXCUSED = {
         "stacking": "A held-out row's twin has the other class, which misleads the combiner.",
     },
     "test_units_change_nothing": {
-        "naive-bayes": "As in Weka, a density below 1e-75 counts as 1e-75.",
         "multinomial-bayes": COUNTS,
         "ripper": "As in Weka, a row's digits seed its random deals.",
     },

@@ -20,6 +20,7 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 DEFAULTS = {kind: learner() for kind, learner in LEARNERS.items()}
 ALL = DEFAULTS | {
+    "auto": DEFAULTS["auto"].changed(only="boosting"),  # test_auto.py tries the blend
     "forest": DEFAULTS["forest"].changed(trees=10),
     "linear-svm": DEFAULTS["svm"].changed(kernel="linear"),
     "polynomial-svm": DEFAULTS["svm"].changed(kernel="polynomial"),

@@ -14,6 +14,7 @@ LIBRARIES = ("scipy.special",)
 LONE_PRECISION = 0.01  # of a number with fewer than two distinct values
 LEAST_DEVIATION = 1 / 6  # in steps
 LEAST_FACTOR = 1e-75
+WIDEST_STEP = 1e30  # in huger units every density would be below the least factor
 MOST_STEPS = 1e100  # keeps a wild value's square finite
 WIDE, NEAR = 100, 5  # a deviation in steps, and a distance in deviations
 CACHED_CELLS = 32_000  # are worked on at a time, so that they stay in the processor's cache
@@ -61,7 +62,7 @@ class NormalCurves:
 
         Near the mean of a curve that is many steps wide, a short series gives it far sooner.
         """
-        precisions = self.precisions[run, None]
+        precisions = np.minimum(self.precisions[run, None], WIDEST_STEP)
         deviations = self.deviations[run, label, None]
         offsets = steps - self.means[run, label, None]
         squares = (offsets / deviations) ** 2

@@ -80,9 +80,9 @@ class TreeExplorer(RunView):
         self._faces.setCurrentIndex(int(result.tree is None))
         learner = result.recipe.learner
         if result is not self._result and isinstance(learner, DecisionTree):
-            tuning = result.description.find(Tuning)
-            if tuning:
-                learner = learner.at(tuning.axis.key, tuning.value)
+            for detail in result.description.details:
+                if isinstance(detail, Tuning):
+                    learner = learner.at(detail.axis.key, detail.value)
             self._result, self._scale = result, strength_of(learner, len(result.table))
             self._slider.place(self._scale.share(getattr(learner, self._scale.key)))
             self._show(result, learner, result.description, keep_depth=False)
