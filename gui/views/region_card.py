@@ -10,7 +10,7 @@ from fitbench.engine.core.numbers import counted
 from fitbench.engine.data.table import Kind, Table
 from fitbench.engine.studies.decision_map import DecisionMap
 from fitbench.gui.theme import class_colour, colour
-from fitbench.gui.widgets.basic import Card, Choice, Notice, column
+from fitbench.gui.widgets.basic import Card, Choice, Notice, column, label
 from fitbench.gui.widgets.crosses import add_crosses
 from fitbench.gui.widgets.figure import figure_tools
 from fitbench.gui.widgets.legend import class_legend
@@ -27,13 +27,14 @@ class RegionCard(Card):
         self.plot.setMouseEnabled(False, False)
         self.shown: DecisionMap | None = None
         self._refusal = Notice("note")
-        body = column(self._refusal, (self.plot, 1))
+        self._status = label("", "muted")
+        body = column(self._refusal, (self.plot, 1), self._status, gap=2)
         super().__init__("", body, self.choice, *figure_tools(self.plot))
 
-    def blank(self, title: str, refusal: str = "") -> None:
+    def blank(self, status: str, refusal: str = "") -> None:
         """Show no map."""
         self.shown = None
-        self.title.setText(title)
+        self._status.setText(status)
         self._refusal.say(refusal)
         self.plot.begin("", "")
 

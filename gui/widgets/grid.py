@@ -124,10 +124,10 @@ class GridView(QTableView):
         rows.setDefaultSectionSize(max(rows.defaultSectionSize(), self.fontMetrics().height() + 2))
         self.fit_cells()
 
-    def ask_for_height(self, row_height: int) -> None:
-        """Insist on room for all the rows, within reason. It is for a page that can scroll."""
+    def ask_for_height(self, row_height: int, most_rows: int = 100) -> None:
+        """Insist on room for the rows, within reason, and ask for no more."""
         header = self.horizontalHeader().sizeHint().height()
-        needed = header + row_height * len(self.cells.grid.rows) + 2
+        needed = header + row_height * min(len(self.cells.grid.rows), most_rows) + 2
         self.setMinimumHeight(min(needed, _MOST_HEIGHT_ASKED))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
 

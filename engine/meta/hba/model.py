@@ -70,7 +70,7 @@ class PublishedModel(HbaModel):
     def describe(self) -> Description:
         return self._described(
             "HBA covers this model, which was trained on 90% of the rows, with {spheres}.\n"
-            "They alone decide: a row outside them is left unclassified."
+            "They alone decide: a row outside them gets no answer."
         )
 
 

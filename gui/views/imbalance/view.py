@@ -22,23 +22,24 @@ from fitbench.gui.views.imbalance.placement import Placement
 from fitbench.gui.widgets.basic import (
     STRETCH,
     Card,
+    Choice,
     ElidedLabel,
     button,
     column,
     label,
     panel,
     row,
-    split,
 )
 from fitbench.gui.widgets.figure import figure_tools
 from fitbench.gui.widgets.grid import GridView
 from fitbench.gui.widgets.scatter import AxesChoice, sample_note
 
+_MOST_RUNS = 4  # in sight below the pictures
 Rivals = dict[Result, tuple[Curves, list[str]]]
 
 
 class ImbalanceView(RunView):
-    """Two samplers' new rows, above the rare class's scores in the runs on the same folds."""
+    """The rare class's scores on the same folds, with two samplers' new rows or the ROC curves."""
 
     def __init__(self, state: State) -> None:
         super().__init__(state, "Real and synthetic rows appear", state.runs_changed)
@@ -48,17 +49,28 @@ class ImbalanceView(RunView):
         self._sides[1].plot.setYLink(self._sides[0].plot)
         self._roc, self._table = UnitPlot("ROC of the rare class"), GridView("The rare class")
         self._table.elastic = True
+        self._table.verticalHeader().setDefaultSectionSize(22)
         help = "Run this recipe with no resampling, O-D, SMOTE and ASMO, on the same folds"
         experiment = button("Run none, O-D, SMOTE and ASMO", self._experiment, help, "primary")
         self._withheld = label("", "muted", wrap=True)
         scores = column((self._table, 1), self._withheld)
         self._scores = Card("The rare class", scores, *self._table.tools())
-        top = panel(row(*((side, 1) for side in self._sides)))
-        bottom = panel(
-            row((Card("ROC", self._roc, *figure_tools(self._roc)), 2), (self._scores, 3))
-        )
-        controls = row(self._axes, (self._note, 1), STRETCH, experiment)
-        self.body.setLayout(column(controls, (split((top, 3), (bottom, 2), vertical=True), 1)))
+        self._pictures = Choice("Pictures to show", 10)
+        self._pictures.addItems(["New rows", "ROC curves"])
+        self._pictures.activated.connect(self._turn)
+        self._new_rows = panel(row(*((side, 1) for side in self._sides)))
+        self._curves = Card("ROC curves", self._roc, *figure_tools(self._roc))
+        bottom = panel(row((self._curves, 1), (self._scores, 1)))
+        controls = row(self._pictures, self._axes, (self._note, 1), STRETCH, experiment)
+        self.body.setLayout(column(controls, (self._new_rows, 100), (bottom, 1)))
+        self._turn(0)
+
+    def _turn(self, picture: int) -> None:
+        """One kind of picture at a time, so that it can be large."""
+        shows_curves = bool(picture)
+        for widget in self._new_rows, self._axes, self._note:
+            widget.setVisible(not shows_curves)
+        self._curves.setVisible(shows_curves)
 
     def show_run(self, result: Result) -> None:
         runs = list(self.state.runs)
@@ -82,7 +94,7 @@ class ImbalanceView(RunView):
         self._place()
         titles = [self.state.title_of(run) for run in rivals]
         legend = [(title, class_colour(at)) for at, title in enumerate(titles)]
-        self._roc.start("False positive rate", "True positive rate", legend)
+        self._roc.start("False positive rate", "Sensitivity", legend)
         self._roc.add_line((np.arange(2.0), np.arange(2.0)), colour("faint"), 1, dashed=True)
         for at, (curves, _) in enumerate(rivals.values()):
             self._roc.add_line(curves.roc, class_colour(at))
@@ -95,6 +107,7 @@ class ImbalanceView(RunView):
         self._table.show_grid(
             grid, swatch=lambda row, column: None if column else class_colour(row)
         )
+        self._table.ask_for_height(self._table.verticalHeader().defaultSectionSize(), _MOST_RUNS)
         self._scores.title.setText(f"Finding {result.labels[target]}, on the same folds")
 
     def _place(self) -> None:

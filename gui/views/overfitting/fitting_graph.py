@@ -13,7 +13,7 @@ from fitbench.engine.result import Result
 from fitbench.engine.studies.fitting_graph import FittingGraph, FittingPoints, recipe_at
 from fitbench.gui.state import State
 from fitbench.gui.views.overfitting.card import StudyCard
-from fitbench.gui.widgets.basic import Choice, label, link
+from fitbench.gui.widgets.basic import Choice, link
 from fitbench.gui.widgets.chart import plotted_x
 
 _QUICK_SECONDS = 0.5
@@ -23,14 +23,13 @@ class FittingGraphCard(StudyCard):
     """For a quick run, the graph is drawn unasked."""
 
     def __init__(self, state: State) -> None:
-        self._choice = Choice("Setting to vary", 13)
+        self._choice = Choice("Setting to vary", 11)
+        self._choice.setToolTip("The setting to vary")
         self._choice.activated.connect(self._choose)
         figures = link(
             "Copy figures", self._copy_figures, "Copy the points, to paste into a spreadsheet"
         )
-        super().__init__(
-            state, "Fitting graph", "Draw the graph", label("Vary", "muted"), self._choice, figures
-        )
+        super().__init__(state, "Fitting graph", "Draw the graph", self._choice, figures)
         self._axes: list[Axis] = []
         self._begun: WeakSet[Result] = WeakSet()
         self.points: Floats = np.empty((0, 2))
@@ -57,7 +56,7 @@ class FittingGraphCard(StudyCard):
         elif self._found:
             self._draw(self._found.chart(result))
         else:
-            text = "Training and held-out scores, as the model grows more complex."
+            text = "Training and held-out scores, as the setting above varies."
             self.offer(text, self._study.fits(result))
             if result.seconds < _QUICK_SECONDS and result not in self._begun:
                 self.begin()
