@@ -31,6 +31,7 @@ class ListingView(GridView):
         self.listing: Listing | None = None
         self._order = 0, False  # the column, and whether descending
         self.cells.text_columns = 0
+        self.setTextElideMode(Qt.TextElideMode.ElideRight)  # a long cell is a sentence
         self.setSelectionMode(GridView.SelectionMode.SingleSelection)
         header = self.horizontalHeader()
         header.sectionPressed.disconnect()  # or a click would select a million cells

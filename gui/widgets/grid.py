@@ -12,7 +12,7 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QTableView, QToolButton
+from PySide6.QtWidgets import QTableView, QToolButton
 
 from fitbench.engine.core.grid import Grid
 from fitbench.engine.core.saving import write_text
@@ -129,7 +129,11 @@ class GridView(QTableView):
         header = self.horizontalHeader().sizeHint().height()
         needed = header + row_height * min(len(self.cells.grid.rows), most_rows) + 2
         self.setMinimumHeight(min(needed, _MOST_HEIGHT_ASKED))
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        usual = super().sizeHint()
+        return QSize(usual.width(), self.minimumHeight() or usual.height())
 
     def tools(self) -> tuple[QToolButton, ...]:
         """The links that copy it, export it and let it fill the window, for a card's header."""

@@ -70,7 +70,7 @@ class NameAxis(pg.AxisItem):
         self._fitted_to = self._length
         metrics = QFontMetricsF(self.font())
         room = max(self._length, 100) / (len(self.names) + 0.5)  # for each name
-        shown = list(enumerate(self.names))[:: math.ceil(metrics.ascent() / room)]
+        shown = list(enumerate(self.names))[:: math.ceil((metrics.height() - 1) / room)]
         if self.orientation != "bottom":
             ticks = _shortened(shown, metrics, max(self.parentItem().size().width() / 4, _LONGEST))
             self.setWidth(self._depth(ticks, metrics))

@@ -26,6 +26,7 @@ def test_compare_follows_the_leading_measure_until_the_user_chooses(user, tmp_pa
     user.settle()
     assert user.find("Comparison").model().grid.header[1] == "Total cost (TC)"
     assert user.cells("Comparison")[-1][0] == "Baseline: always “yes”"
+    assert user.find("Comparison").visibleRegion().boundingRect().height() > 3 * 23
 
 
 def test_a_wide_confusion_matrix_is_lettered_but_copied_by_name(user, tmp_path):

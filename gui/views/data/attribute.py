@@ -74,7 +74,9 @@ class AttributePane(ProfilePane):
         is_sideways = (widest + 4) * len(histogram.names) > plot.width() - 70
         plot.invertY(is_sideways)
         if is_sideways:
-            plot.begin(f"Rows, of {title.lower()}" if is_cut else "Rows", "", legend)
+            if is_cut:
+                self._card.title.setText(f"{attribute.name}: {title.lower()}")
+            plot.begin("Rows", "", legend)
             self._add_bars(histogram, is_sideways)
             plot.name_ticks("left", histogram.names)
             return

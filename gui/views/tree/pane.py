@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QObject, QSignalBlocker, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, QSize, Signal
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -69,11 +69,13 @@ class TreePane(QObject):
         self._shown, self.final, self.trace = (description, with_cut), tree, trace
         self.tree: Tree = trace.grown if trace and with_cut else tree
         self._toggled, self._depth_is_set = frozenset(), self._depth_is_set and keep_depth
+        self._arrange()
+
+    def _arrange(self) -> None:
         depth = round(self.levels.value()) if self._depth_is_set else None
-        work = partial(
-            _first_sight, self._outline(), depth, self.canvas.width(), self.canvas.height()
-        )
-        self._tasks.compute(self, work, self._show_first)
+        room = self.canvas.size()
+        work = partial(_first_sight, self._outline(), depth, room.width(), room.height())
+        self._tasks.compute(self, work, partial(self._show_first, room))
 
     def grown_node(self, node: int) -> int:
         """The grown tree's number for a drawn node."""
@@ -131,7 +133,10 @@ class TreePane(QObject):
         ends[self.trace.origins[self.final.widths == 0]] = True
         return Outline(self.tree, font, ~self.trace.kept, ends)
 
-    def _show_first(self, found: tuple[Arrangement, int, int]) -> None:
+    def _show_first(self, room: QSize, found: tuple[Arrangement, int, int]) -> None:
+        if room != self.canvas.size():  # a new view gets its size only after it is first drawn
+            self._arrange()
+            return
         arrangement, depth, deepest = found
         with QSignalBlocker(self.levels):
             self.levels.setMaximum(max(deepest, depth))
