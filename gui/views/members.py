@@ -37,11 +37,11 @@ class MembersView(View):
         self._pages = QStackedWidget()
         self._pages.addWidget(self._text)
         self._pages.addWidget(self._pane.canvas)
-        table = Card("Members", self._table, *self._table.tools())
+        table = Card("", self._table, *self._table.tools())
         copy = link("Copy", self._copy_text, "Copy the member's model")
         self._text_tools = panel(row(copy, fill_tool(self._text), gap=6))
         self._card = Card("Member", self._pages, self._tree_tools, self._text_tools)
-        self.setLayout(column((split((table, 1), (self._card, 2)), 1), self._caption, gap=4))
+        self.setLayout(column((split((table, 7), (self._card, 13)), 1), self._caption, gap=4))
 
     def refresh(self) -> None:
         result = self.state.selected
