@@ -24,8 +24,8 @@ class Data:
     @classmethod
     def of(cls, source: Table, preparation: Preparation | None = None) -> "Data":
         """Prepare a table that was just read; by default, as its file has it."""
-        preparation = preparation or Preparation()
-        return cls(source, preparation, preparation.apply(source))
+        prepared = (preparation or Preparation()).prepare(source)
+        return cls(source, prepared.preparation, prepared.table)
 
 
 def carry_over(old: Data, onto: Data) -> tuple[Data, list[str]]:

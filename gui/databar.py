@@ -12,6 +12,8 @@ from fitbench.gui.state import State
 from fitbench.gui.views.base import View
 from fitbench.gui.widgets.basic import STRETCH, Choice, ElidedLabel, button, label, row, tooltip
 
+_ROOM_FOR_NAME = 150  # in pixels: the other parts give way first
+
 
 class DataBar(View):
     """The table's name and size, a box to choose its class, and the button that runs Auto.
@@ -26,6 +28,7 @@ class DataBar(View):
         self._name.setAccessibleName("Data shown")
         self._aside = ElidedLabel(role="aside")
         self.target = Choice("Class", 16)
+        self.target.setMinimumWidth(90)
         self.target.activated.connect(self._choose_class)
         find = button(best_model.TITLE, lambda: best_model.find_best_model(state), best_model.HELP)
         self.setLayout(row(STRETCH, self._aside, self._name, self._size, self.target, find, gap=6))
@@ -42,13 +45,13 @@ class DataBar(View):
         result = self.state.selected
         if result and self._tabs.currentIndex() > 0:
             aside = self._what_is_open(result, table)
-            can_choose = self._is_of_open_file(result) and _class_of(result.table) == _class_of(
-                table
-            )
+            has_same_class = _class_of(result.table) == _class_of(table)
+            can_choose = has_same_class and self._is_of_open_file(result)
             shown = result.table
         else:
             shown = table
         self._name.setText(shown.name)
+        self._name.setMinimumWidth(min(self._name.sizeHint().width(), _ROOM_FOR_NAME))
         self._size.setText(f"·  {counted(len(shown), 'row')}  ·  class:")
         self._aside.setText(aside)
         self._aside.setVisible(bool(aside))

@@ -93,8 +93,7 @@ class Opener:
 
         def show(data: Data) -> None:
             remember(path)
-            self._state.set_data(data)
-            self._state.show_page("Preprocess")  # where its notes and checks are
+            self._state.open_file(data)
 
         refuse = partial(self._refuse, path, chosen, partial(self.open, path))
         self._state.tasks.start(work, show, refuse, owner=self)

@@ -12,7 +12,6 @@ from fitbench.engine.core.errors import InputError
 from fitbench.engine.core.numbers import counted
 from fitbench.engine.data.files import PROJECT_SUFFIX
 from fitbench.engine.data.origin import data_set_of, source_file
-from fitbench.engine.filters.preparation import Preparation
 from fitbench.engine.result import Result
 from fitbench.gui.backups import Backup, Backups, left_by_a_crash
 from fitbench.gui.data_sets import DataSetsDialog
@@ -61,9 +60,7 @@ class Projects(QObject):
         """Whether there are runs or choices that no file holds. Data only looked at is no work."""
         state = self._state
         if self._file is None:
-            return (
-                bool(state.runs or state.experiments) or state.recipe.preparation != Preparation()
-            )
+            return bool(state.runs or state.experiments) or state.is_prepared_by_user
         is_whole = len(self._runs_on(self._file.data_sets)) == len(state.runs)
         return self._edits != self._saved_edits or not is_whole
 

@@ -65,6 +65,7 @@ class State(QObject):
         self.tasks = Tasks(self)
         self.history = QUndoStack(self, undoLimit=30)  # each step may hold a table
         self._cluster = Cluster("")
+        self._unasked = Preparation()  # what the file got on opening, such as its text's words
 
     @cached_property
     def workers(self) -> "Processes":
@@ -111,10 +112,22 @@ class State(QObject):
             return False
         return self.table.class_attribute.name == result.table.class_attribute.name
 
-    def set_data(self, data: Data) -> None:
+    @property
+    def is_prepared_by_user(self) -> bool:
+        """Whether the open data has roles, edits or filters beyond those that it opened with."""
+        return self.recipe.preparation not in (Preparation(), self._unasked)
+
+    def open_file(self, data: Data) -> None:
+        """Open a file's data as it comes, and bring its notes and checks into sight."""
+        self.set_data(data, is_as_read=True)
+        self.show_page("Preprocess")
+
+    def set_data(self, data: Data, is_as_read: bool = False) -> None:
         """Open other data. Undo brings the earlier data back if any work went into preparing it."""
         self.tasks.forget(self.history)
-        if self.source is not None and self.recipe.preparation != Preparation():
+        is_worth_keeping = self.source is not None and self.is_prepared_by_user
+        self._unasked = data.preparation if is_as_read else Preparation()
+        if is_worth_keeping:
             self.change_data(f"Open {data.source.name}", data)
         else:
             self.history.clear()

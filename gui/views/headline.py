@@ -19,9 +19,9 @@ class Headline(View):
         self._tiles: list[QWidget] = []
         self._row = row()
         self.setLayout(self._row)
-        self.setFixedHeight(50 + 3 * self.fontMetrics().lineSpacing())
 
     def refresh(self) -> None:
+        self.setFixedHeight(20 + 5 * self.fontMetrics().lineSpacing())  # the text may have grown
         result = self.state.selected
         if result is None:
             return

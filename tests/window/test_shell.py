@@ -1,7 +1,7 @@
 from threading import Event
 
 from PySide6.QtCore import QSettings, QSize, Qt
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget
 
 from fitbench.datasets import dataset
 from fitbench.engine.meta.hba.settings import Hba
@@ -30,6 +30,13 @@ def test_the_header_names_the_data_of_the_results_beneath_it(user):
     assert "New runs use weather.nominal" in user.text()
     user.go("Preprocess")
     assert user.find("Data shown").text() == "weather.nominal"
+
+
+def test_words_that_are_used_unasked_are_listed_and_are_no_unsaved_work(user):
+    user.open(dataset("helpdesk"))
+    assert user.find("Filters", QListWidget).count() == 1
+    assert "not used" not in user.text()
+    assert not user.window.projects.has_unsaved_work
 
 
 def test_another_class_takes_the_old_results_away(user):
