@@ -62,7 +62,7 @@ def test_each_view_of_areas_says_why_leave_one_out_has_none(user):
     for view in ("Summary", "Curves", "Imbalance"):
         user.go(view)
         assert reason in user.text()
-    user.go("Compare")
+    user.go("These runs")
     user.choose("Measure", "ROC area")
     assert reason in user.text()
     assert [row[1] for row in user.cells("Comparison")] == ["?", "?"]

@@ -86,7 +86,7 @@ def test_users_text_stays_text(user, tmp_path):
     user.go("Evaluate")
     user.click("Copy", card="Confusion matrix")
     assert "\t'=2+2" in QGuiApplication.clipboard().text()
-    for page in ("Curves", "Tree", "Hyperspheres", "Predictions", "Preprocess"):
+    for page in ("Curves", "Tree", "Predictions", "Classifier errors", "Preprocess"):
         user.go(page)
     labels = [each for each in user.window.findChildren(QLabel) if "<b>" in each.text()]
     assert labels and all(each.textFormat() == Qt.TextFormat.PlainText for each in labels)
