@@ -169,7 +169,13 @@ def one_core(folder: Path) -> None:
     jobs = (
         (Bagging(), trees, 5_000, 20, 2),
         (LEARNERS["forest"](), RandomForestClassifier(random_state=0), 10_000, 20, 2),
-        (LEARNERS["forest"](), RandomForestClassifier(random_state=0), 3_000, 20, 1_000),
+        (
+            LEARNERS["forest"](trees=10),
+            RandomForestClassifier(10, random_state=0),
+            3_000,
+            20,
+            1_000,
+        ),
         (LEARNERS["knn"](), KNeighborsClassifier(weights="distance"), 20_000, 20, 2),
         (linear, LinearSVC(), 2_000, 20, 300),
         (linear, LinearSVC(), 3_000, 20, 300),
