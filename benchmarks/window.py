@@ -87,11 +87,14 @@ def main(path: Path, folder: Path) -> None:
         "Classify tab": lambda: user.go("Classify"),
         "Start: tree, 10 folds": lambda: user.click("Start"),
         "Summary": lambda: user.go("Evaluate"),
-        **{view: lambda view=view: user.go(view) for view in ("Curves", "Hyperspheres", "Tree")},
+        **{
+            view: lambda view=view: user.go(view)
+            for view in ("Curves", "Classifier errors", "Tree")
+        },
         "Pruning slider": lambda: user.slide("Pruning strength", 0.3),
         **{
             view: lambda view=view: user.go(view)
-            for view in ("Overfitting", "Regions", "Compare", "Predictions")
+            for view in ("Overfitting", "Regions", "Compare", "Each row")
         },
         "Save project": save,
         "Reopen it": lambda: user.open(project),
