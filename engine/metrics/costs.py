@@ -35,7 +35,7 @@ class Costs(Settings):
     uc: float | None = setting(
         None,
         "No answer",
-        "The cost of leaving a row unclassified. While it is off, every row gets a class.",
+        "The cost of giving a row no answer. While it is off, every row gets a class.",
         unset="off",
         ge=0,
         le=MAX_COST,
@@ -103,7 +103,7 @@ class Costs(Settings):
 
     def lines(self) -> Iterator[tuple[str, str]]:
         if self.table:
-            actions = [*self.table, "unclassified"] if self.allows_no_answer else [*self.table]
+            actions = [*self.table, "no answer"] if self.allows_no_answer else [*self.table]
             yield "Costs of answering", ", ".join(actions)
             for label, row in self.table.items():
                 yield f"… for {label}", ", ".join(f"{cost:g}" for cost in row)

@@ -44,7 +44,7 @@ def affected_by_spheres(result: Result) -> float:
 def rival_header(result: Result) -> list[str]:
     """The titles of `rival_lines`. Mistakes are counted, and given as a percentage of all rows."""
     spheres = "By spheres" if REASON in result.predictions.extras else "Changed"
-    return ["Model", "False alarm", "Missed case", "No answer", "TC", spheres]
+    return ["Model", "False alarm", "Missed case", "No answer", "Total cost", spheres]
 
 
 def rival_lines(result: Result) -> list[list[str]]:
@@ -82,10 +82,11 @@ class HbaTable(Study):
 
 def _experiments(result: Result) -> Iterator[tuple[str, Recipe]]:
     hba = Hba(preset=(result.recipe.hba or Hba()).preset)
-    for case, (fp, fn, uc) in PRESETS.items():
-        recipe = result.recipe.changed(hba=hba, costs=Costs(fp=fp, fn=fn, uc=uc))
+    for fp, fn, uc in PRESETS.values():
+        costs = Costs(fp=fp, fn=fn, uc=uc)
+        recipe = result.recipe.changed(hba=hba, costs=costs)
         for kind in "tree", "svm", "ann":
             learner = LEARNERS[kind]()
             caution = learner.caution(Sample.of(result.table))
             chosen = caution.alternative if caution else learner
-            yield f"{case}: {fp:g}, {fn:g}, {uc:g}", recipe.with_learner(chosen)
+            yield costs.summary.capitalize(), recipe.with_learner(chosen)
