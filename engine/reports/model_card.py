@@ -8,7 +8,7 @@ from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.filters.columns import Relabel
 from fitbench.engine.filters.intake import Intake
-from fitbench.engine.reports.headline import headline, roc_figure
+from fitbench.engine.reports.headline import headline
 from fitbench.engine.result import Result
 
 Fact = tuple[str, str]
@@ -47,10 +47,9 @@ def _scores(result: Result) -> Iterator[Fact]:
         yield "Testing", "On its own training rows, so new rows will score lower"
     else:
         yield "Testing", result.recipe.test.title
-    figures = headline(result)
+    figures = headline(result, with_area=len(result.labels) == 2)
     if len(result.labels) == 2:
         yield "Positive class", result.labels[result.positive]
-        figures.append(roc_figure(result))
     for figure in figures:
         yield figure.title, figure.value
 

@@ -2,15 +2,13 @@
 
 import json
 
-from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QPlainTextEdit
-
 from fitbench.engine.meta.auto.leaderboard import CAPTION, Entry, Leaderboard
 from fitbench.engine.recipe import Recipe
 from fitbench.gui.state import State
 from fitbench.gui.views.base import View
 from fitbench.gui.views.report import MOST_MODEL_LINES
 from fitbench.gui.widgets.basic import Card, button, column, label, row, split, tooltip
+from fitbench.gui.widgets.fixed_text import FixedText
 from fitbench.gui.widgets.grid import GridView
 
 
@@ -32,15 +30,10 @@ class LeaderboardView(View):
         board = Card("Leaderboard", column((self._table, 1), footer, gap=4), *self._table.tools())
 
         self._sacrifice = label(wrap=True)
-        self._text = QPlainTextEdit(readOnly=True)
-        self._text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self._text.setAccessibleName("Readable model")
-        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-        font.setPixelSize(11)
-        self._text.setFont(font)
+        self._text = FixedText("Readable model")
         run = button("Run it", self._run_readable, "Test this model's learner on the same folds")
-        body = column(self._sacrifice, (self._text, 1), gap=4)
-        self._readable = Card("A model you can read", body, run)
+        body = column(row((self._sacrifice, 1), run), (self._text, 1), gap=4)
+        self._readable = Card("A model you can read", body, *self._text.tools())
         self.setLayout(column(split((board, 11), (self._readable, 9))))
 
     def refresh(self) -> None:

@@ -1,8 +1,7 @@
 """An ensemble's members in Classify: their table, beside the one that is picked."""
 
 from PySide6.QtCore import QModelIndex
-from PySide6.QtGui import QFontDatabase, QGuiApplication
-from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from fitbench.engine.learners.model import Description
 from fitbench.engine.learners.tree.structure import Tree
@@ -11,8 +10,8 @@ from fitbench.gui.state import State
 from fitbench.gui.views.base import View
 from fitbench.gui.views.report import MOST_MODEL_LINES
 from fitbench.gui.views.tree.pane import TreePane
-from fitbench.gui.widgets.basic import Card, ElidedLabel, column, link, panel, row, split
-from fitbench.gui.widgets.filling import fill_tool
+from fitbench.gui.widgets.basic import Card, ElidedLabel, column, panel, row, split
+from fitbench.gui.widgets.fixed_text import FixedText
 from fitbench.gui.widgets.grid import GridView
 
 
@@ -28,18 +27,12 @@ class MembersView(View):
         self._table.selectionModel().currentRowChanged.connect(self._show_member)
         self._pane = TreePane(state.tasks)
         self._tree_tools = panel(row(*self._pane.tools(), gap=6))
-        self._text = QPlainTextEdit(readOnly=True)
-        self._text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self._text.setAccessibleName("Member's model")
-        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-        font.setPixelSize(11)
-        self._text.setFont(font)
+        self._text = FixedText("Member's model")
         self._pages = QStackedWidget()
         self._pages.addWidget(self._text)
         self._pages.addWidget(self._pane.canvas)
         table = Card("", self._table, *self._table.tools())
-        copy = link("Copy", self._copy_text, "Copy the member's model")
-        self._text_tools = panel(row(copy, fill_tool(self._text), gap=6))
+        self._text_tools = panel(row(*self._text.tools(), gap=6))
         self._card = Card("Member", self._pages, self._tree_tools, self._text_tools)
         self.setLayout(column((split((table, 7), (self._card, 13)), 1), self._caption, gap=4))
 
@@ -53,9 +46,6 @@ class MembersView(View):
         self._table.cells.text_columns = 2 if "Learner" in members.table.header else 1
         self._table.show_grid(members.table)
         self._table.selectRow(0)
-
-    def _copy_text(self) -> None:
-        QGuiApplication.clipboard().setText(self._text.toPlainText())
 
     def _show_member(self, index: QModelIndex) -> None:
         members, place = self._members, index.row()

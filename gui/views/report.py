@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QFontDatabase, QGuiApplication, QTextCursor, QTextDocument
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtGui import QGuiApplication, QTextCursor, QTextDocument
+from PySide6.QtWidgets import QWidget
 
 from fitbench.engine.core.saving import write_text
 from fitbench.engine.reports.export import FORMATS
@@ -16,6 +16,7 @@ from fitbench.gui.views.base import View
 from fitbench.gui.widgets.basic import Card, column, link
 from fitbench.gui.widgets.dialogs import ask_to_save
 from fitbench.gui.widgets.filling import fill_tool
+from fitbench.gui.widgets.fixed_text import FixedText
 
 MOST_MODEL_LINES = 2_000  # on the screen; Copy and Export give them all
 _MOST_CLASSES_IN_SIGHT = 8  # with more, the end of the confusion matrix says little alone
@@ -39,10 +40,7 @@ class ReportView(View):
 
     def __init__(self, state: State) -> None:
         super().__init__(state, state.selection_changed)
-        self.text = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
-        self.text.setAccessibleName("Report")
-        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-        self.text.setFont(font)
+        self.text = FixedText("Report")
         self.text.setProperty("role", "report")
         copy = link("Copy", self._copy, "Copy the report")
         export = link("Export…", self._export, "Save the report as text, CSV or a web page")

@@ -13,7 +13,7 @@ from fitbench.engine.reports.intervals import interval_grid
 from fitbench.engine.reports.predictions import confusion_cell
 from fitbench.engine.result import Result
 from fitbench.gui.state import State
-from fitbench.gui.theme import class_colour
+from fitbench.gui.theme import class_colour, fix_width
 from fitbench.gui.views.base import Deferred, RunView
 from fitbench.gui.views.confusion import ConfusionMatrix
 from fitbench.gui.views.headline import Headline
@@ -46,7 +46,7 @@ class SummaryView(RunView):
         self.beta = NumberBox(0.01, 100)
         self.beta.setValue(1)
         self.beta.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.beta.setFixedWidth(72)
+        fix_width(self.beta, 72)
         self.beta.setAccessibleName("β")
         self.beta.setToolTip(tooltip("The F-measure weighs recall β times as much as precision."))
         self.beta.valueChanged.connect(self.invalidate)

@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import (
     QAbstractTableModel,
+    QEvent,
     QModelIndex,
     QPersistentModelIndex,
     QSize,
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import QTableView, QToolButton
 from fitbench.engine.core.grid import Grid
 from fitbench.engine.core.saving import write_text
 from fitbench.engine.reports.office import is_workbook, write_workbook
+from fitbench.gui.theme import text_size
 from fitbench.gui.widgets.basic import link, tooltip
 from fitbench.gui.widgets.clipboard import CopiedTable
 from fitbench.gui.widgets.dialogs import TABLE_KINDS, ask_to_save
@@ -119,10 +121,7 @@ class GridView(QTableView):
         self.cells.beginResetModel()
         self.cells.grid, self.cells.shade, self.cells.swatch = grid, shade, swatch
         self.cells.endResetModel()
-        self._measure_columns()
-        rows = self.verticalHeader()
-        rows.setDefaultSectionSize(max(rows.defaultSectionSize(), self.fontMetrics().height() + 2))
-        self.fit_cells()
+        self._fit_to_text()
 
     def ask_for_height(self, row_height: int, most_rows: int = 100) -> None:
         """Insist on room for the rows, within reason, and ask for no more."""
@@ -167,6 +166,17 @@ class GridView(QTableView):
         super().resizeEvent(event)
         self.fit_cells()
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange and self.needed_widths:
+            self._fit_to_text()
+
+    def _fit_to_text(self) -> None:
+        self._measure_columns()
+        rows = self.verticalHeader()
+        rows.setDefaultSectionSize(max(rows.defaultSectionSize(), self.fontMetrics().height() + 2))
+        self.fit_cells()
+
     def _measure_columns(self) -> None:
         """From a few rows' longest text: Qt's own measuring asks for every role of every cell."""
         self.ensurePolished()
@@ -175,12 +185,13 @@ class GridView(QTableView):
         step = 1 + count * len(grid.header) // 5000
         sampled = [grid.rows[row] for row in range(count - 1, -1, -max(step, count // 100))]
         self.needed_widths = []
+        widest = self.widest_column * text_size() // 100
         for column, texts in enumerate(zip(grid.header, *sampled, strict=True)):
             swatch = 20 if count and self.cells.swatch(0, column) else 0
             swatch += 24 if count and not column and self.cells.tick(0) is not None else 0
             longest = max(texts[1:], key=len, default="")
             width = max(advance(texts[0]), advance(longest) + swatch) + 18
-            self.needed_widths.append(min(width, self.widest_column))
+            self.needed_widths.append(min(width, widest))
 
     def fit_cells(self) -> None:
         """Share the room among the columns, after a change of table or of size."""

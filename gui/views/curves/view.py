@@ -10,7 +10,7 @@ from fitbench.engine.result import Result
 from fitbench.engine.studies.comparison import same_data
 from fitbench.engine.studies.intervals import has_intervals
 from fitbench.gui.state import State
-from fitbench.gui.theme import class_colour
+from fitbench.gui.theme import class_colour, fix_width
 from fitbench.gui.views.base import RunView
 from fitbench.gui.views.curves.plots import CurvePlot
 from fitbench.gui.views.curves.threshold import ThresholdCard
@@ -56,7 +56,7 @@ class CurvesView(RunView):
         overlaid = column(row(label("Class", "muted"), (self.label, 1)), (self.ticks, 1))
         runs = Card("Runs to overlay", overlaid, *self.ticks.tools())
         side = panel(column((runs, 1), self.threshold))
-        side.setFixedWidth(384)
+        fix_width(side, 384)
         self.body.setLayout(column(self._withheld, (row((self._card, 1), side), 1)))
 
     def show_run(self, result: Result) -> None:

@@ -28,7 +28,6 @@ class AttributePane(ProfilePane):
         super().__init__(state)
         self.index = 0
         self._figures, self._plot = GridView("Figures"), Plot("Histogram")
-        self._figures.setFixedHeight(64)
         self._figures.cells.text_columns = 0
         self._plot.setMouseEnabled(False, False)
         self._counts = SortedGrid("Label counts")
@@ -60,6 +59,7 @@ class AttributePane(ProfilePane):
         plot, attribute = self._plot, profile.table.attributes[index]
         self._card.title.setText(attribute.name)
         self._figures.show_grid(figures_grid(attribute, profile.figures[index]))
+        self._figures.setFixedHeight(2 * self.fontMetrics().height() + 34)
         self._beside.setVisible(counts is not None)
         if counts is not None:
             self._counts.show_rows(counts)

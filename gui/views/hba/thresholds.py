@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout
 from fitbench.engine.core.arrays import Floats
 from fitbench.engine.meta.hba.objective import Outcome
 from fitbench.engine.meta.hba.thresholds import SYMBOLS, Genome, Thresholds
-from fitbench.gui.theme import colour
+from fitbench.gui.theme import colour, fix_width
 from fitbench.gui.widgets.basic import Card, Slider, button, column, label, link
 from fitbench.gui.widgets.figure import figure_tools
 from fitbench.gui.widgets.plot import Plot
@@ -36,7 +36,7 @@ class ThresholdsCard(Card):
         self._values, lines = [label() for _ in SYMBOLS], QGridLayout()
         lines.setVerticalSpacing(2)
         for at, (slider, value) in enumerate(zip(self._sliders, self._values, strict=True)):
-            value.setFixedWidth(40)
+            fix_width(value, 40)
             for place, part in enumerate((label(slider.accessibleName()), slider, value)):
                 lines.addWidget(part, at, place)
         self._cost = label("", "muted", wrap=True)

@@ -14,7 +14,7 @@ from fitbench.engine.studies.base import TableFindings
 from fitbench.engine.studies.hba_scene import Phase, Scene
 from fitbench.engine.studies.hba_table import HbaTable
 from fitbench.gui.state import State
-from fitbench.gui.theme import class_colour
+from fitbench.gui.theme import class_colour, fix_width
 from fitbench.gui.views.base import RunView
 from fitbench.gui.views.hba.picture import SpherePlot
 from fitbench.gui.views.hba.thresholds import SearchCard, ThresholdsCard
@@ -100,7 +100,7 @@ class HypersphereView(RunView):
         for table in self._table, self._weights:
             table.verticalHeader().setDefaultSectionSize(23)
         self._table.cells.text_columns = 2
-        self._table.widest_column = 100
+        self._table.widest_column = 122
         self._table.picked.connect(self._pick)
         self.plot.sphere_picked.connect(self._table.pick)
         self._thresholds = ThresholdsCard(self._draw_spheres, self._run_by_hand)
@@ -109,7 +109,7 @@ class HypersphereView(RunView):
         weights = Card("Axis weights", self._weights, *self._weights.tools())
         self._tabs = tabbed({"Spheres": self._count, "Search": self._search, "Axes": weights})
         side = panel(column(self._thresholds, (self._tabs, 1)))
-        side.setFixedWidth(330)
+        fix_width(side, 330)
         return side
 
     @property
@@ -228,9 +228,9 @@ class HypersphereView(RunView):
             grid = found.grid
             self._awaited = None
             table, dialog = GridView(grid.title), Dialog(self, grid.title)
-            table.cells.text_columns = 2
+            table.cells.text_columns, table.widest_column = 2, 340
             table.verticalHeader().setDefaultSectionSize(22)
             table.show_grid(grid)
             dialog.fill((Card(grid.title, table, *table.tools()), 1))
-            dialog.resize(940, 760)
+            dialog.resize(1100, 620)
             dialog.show()

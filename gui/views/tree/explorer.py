@@ -13,6 +13,7 @@ from fitbench.engine.meta.tuning import Tuning
 from fitbench.engine.result import Result
 from fitbench.engine.studies.pruning import describe_tree, strength_of
 from fitbench.gui.state import State
+from fitbench.gui.theme import fix_width
 from fitbench.gui.views.base import RunView
 from fitbench.gui.views.rules import lead_to_rows
 from fitbench.gui.views.tree.methods import MethodsPane
@@ -49,11 +50,11 @@ class TreeExplorer(RunView):
         )
         self._search = QLineEdit(placeholderText="Find a node", clearButtonEnabled=True)
         self._search.setAccessibleName("Find a node")
-        self._search.setFixedWidth(150)
+        fix_width(self._search, 150)
         self._search.returnPressed.connect(self._find)
         self._slider = Slider("Pruning strength", self._prune, "Further right prunes more")
         self._strength = label(role="muted")
-        self._strength.setFixedWidth(150)
+        fix_width(self._strength, 150)
         reset = link("Reset", self._reset, "Go back to the run's own tree")
         rerun = link("Run with this", self._rerun, "Test the tree at this strength")
         pruning = row(label("Pruning"), (self._slider, 1), self._strength, reset, rerun, self._cut)

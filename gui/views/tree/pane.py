@@ -12,6 +12,7 @@ from fitbench.engine.learners.model import Description
 from fitbench.engine.learners.tree.structure import Tree
 from fitbench.engine.learners.tree.trace import Trace
 from fitbench.gui.tasks import Tasks
+from fitbench.gui.theme import fix_width
 from fitbench.gui.views.tree.canvas import TreeCanvas
 from fitbench.gui.views.tree.drawing import MOST_EXPORTED, Arrangement, Outline
 from fitbench.gui.widgets.basic import label, link
@@ -34,7 +35,7 @@ class TreePane(QObject):
         self.canvas.node_toggled.connect(self._toggle)
         self.levels = NumberBox(0, 1, whole=True)
         self.levels.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.levels.setFixedWidth(60)
+        fix_width(self.levels, 60)
         self.levels.setAccessibleName("Depth shown")
         self.levels.setToolTip("How many levels of the tree to draw")
         self.levels.valueChanged.connect(self._set_depth)

@@ -14,8 +14,6 @@ class TreeView(View):
     def __init__(self, state: State) -> None:
         super().__init__(state, state.selection_changed)
         self._pane, self._verdict = TreePane(state.tasks), label(_HINT, "muted", wrap=True)
-        # A label that grew with its text would move the tree between the clicks of a double click.
-        self._verdict.setFixedHeight(2 * self.fontMetrics().lineSpacing())
         self._pane.picked.connect(lambda node: self._tell(self._pane.verdict(node)))
         explore = link("Explore…", lambda: state.show_page("Tree"), "Pruning, rules and search")
         body = column((self._pane.canvas, 1), row((self._verdict, 1), explore), gap=2)
@@ -23,6 +21,8 @@ class TreeView(View):
         self.setLayout(column(self._card))
 
     def refresh(self) -> None:
+        # A label that grew with its text would move the tree between the clicks of a double click.
+        self._verdict.setFixedHeight(2 * self.fontMetrics().lineSpacing())
         result = self.state.selected
         if result and result.tree:
             self._pane.show_model(result.description)
