@@ -34,7 +34,7 @@ def test_a_trees_training_error_vanishes_while_its_held_out_error_turns_upward(m
     training, held_out = (
         study.graph.mean(each) for each in (study.graph.training, study.graph.held_out)
     )
-    assert len(grown) == 10
+    assert len(grown) == 11  # one for each fold, and one from all rows for the sizes
     assert (np.diff(training) <= 0).all() and training[-1] < 0.5
     assert held_out[0] == pytest.approx(study.graph.base_rate)
     assert held_out[0] > held_out.min() + 8 and held_out[-1] > held_out.min() + 4

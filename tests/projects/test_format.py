@@ -7,6 +7,7 @@ from zipfile import ZipFile
 
 import numpy as np
 import pytest
+from kept_project import KEPT
 from tables import table_of
 
 from fitbench.datasets import dataset
@@ -73,6 +74,17 @@ def test_every_version_1_run_predicts():
         assert len(classified.prediction.decisions) == 57
         if result.tree and not is_calibrated_anew:
             assert not [note for note in classified.notes if "differs" in note]
+
+
+def test_the_kept_version_2_project_opens_whole():
+    project = open_project(KEPT)
+    expected = json.loads(KEPT.with_suffix(".json").read_text("utf-8"))
+    assert not project.notes and len(project.experiments[0].cells) == 4
+    assert [[each.scores.correct, sorted(each.studies)] for each in project.runs] == expected
+    for result in project.runs:
+        answers = result.model.predict(Sample.of(result.table))
+        assert np.array_equal(answers.decisions, result.training_decisions)
+    assert "cannot be read" not in FORMATS["text"](project.runs)
 
 
 def test_version_1_recipes_keep_the_meaning_that_they_had(tmp_path):

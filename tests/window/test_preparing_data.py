@@ -64,11 +64,9 @@ def inputs_of(table):
     return {table.attributes[index].name for index in table.inputs}
 
 
-def test_a_messy_workbook_is_run_with_bmi_and_age_in_under_20_clicks(user, tmp_path, monkeypatch):
-    write_clinic(tmp_path / "clinic.xlsx")
-    clicks = Mock(wraps=user.qtbot.mouseClick)
-    monkeypatch.setattr(user.qtbot, "mouseClick", clicks)
-    user.answer_file_dialog(tmp_path / "clinic.xlsx")
+def prepare_clinic(user, path):
+    write_clinic(path)
+    user.answer_file_dialog(path)
     user.click("Open a file…")
     first = user.find("Notes and checks").findChildren(Notice)[0]
     assert first.message.text().startswith("Not used: “CRP”")
@@ -77,6 +75,12 @@ def test_a_messy_workbook_is_run_with_bmi_and_age_in_under_20_clicks(user, tmp_p
     add_formula(user, "Age", "years(Date of birth, Visit date)")
     user.click("Leave out")  # the raw dates
     user.go("Classify")
+
+
+def test_a_messy_workbook_is_run_with_bmi_and_age_in_under_20_clicks(user, tmp_path, monkeypatch):
+    clicks = Mock(wraps=user.qtbot.mouseClick)
+    monkeypatch.setattr(user.qtbot, "mouseClick", clicks)
+    prepare_clinic(user, tmp_path / "clinic.xlsx")
     user.click("Start")
     assert clicks.call_count + 2 == 17  # two in the file dialog: the file, and Open
     table = user.state.selected.table
@@ -85,6 +89,31 @@ def test_a_messy_workbook_is_run_with_bmi_and_age_in_under_20_clicks(user, tmp_p
     assert table.attributes[table.group_index].name == "Patient ID"
     assert table.values[:, table.index_of("CRP")].min() == 0.25
     assert "BMI" in user.state.selected.description.blocks[0].as_text()
+
+
+def test_the_whole_job_from_a_workbook_to_a_handed_over_model(user, another_user, tmp_path):
+    prepare_clinic(user, tmp_path / "clinic.xlsx")
+    user.choose("Learner", "Logistic")
+    user.choose("Threshold", "Target")
+    user.click("Start")
+    result = user.state.selected
+    user.go("Evaluate", "Intervals")
+    assert "Calibration slope" in [line[0] for line in user.cells("95% intervals")]
+    user.go("Explain")
+    user.click("Work it out")
+    user.click("Table")
+    assert user.cells("Importance table")[0][0] == "BMI"
+    for entry, name in ("Export report", "paper.html"), ("Export model", "clinic.fitmodel"):
+        user.answer_file_dialog(tmp_path / name)
+        user.menu(entry)
+    assert "Methods" in (tmp_path / "paper.html").read_text("utf-8")
+
+    colleague = another_user()
+    colleague.open(tmp_path / "clinic.fitmodel")
+    colleague.answer_file_dialog(tmp_path / "clinic.xlsx")
+    colleague.click("Apply to a file…")
+    answers = [line[1] for line in colleague.cells("Predictions")]
+    assert answers == [result.labels[label] for label in result.training_decisions]
 
 
 def test_names_are_completed_and_the_formula_is_previewed(user, tmp_path):

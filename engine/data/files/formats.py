@@ -58,6 +58,7 @@ _BY_SIGNATURE = {
 # Each format that is not read: its suffixes, and how its files begin.
 _REFUSED = {
     "a Fitbench project": (PROJECT_SUFFIX, b""),
+    "a Fitbench model": (".fitmodel", b""),
     "an R data file": (".rds .rda .rdata", rb"RD[AX]\d\n|X\n\0\0\0"),
     "a MATLAB file": (".mat", rb"MATLAB \d\.\d MAT"),
     "an HDF5 file": (".h5 .hdf5 .hdf", rb"\x89HDF"),
