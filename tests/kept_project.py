@@ -27,7 +27,7 @@ STEPS = [
     {"choosing": {"tune": "cross-validation", "select": "cfs"}, "sampler": {"kind": "asmo"}},
     {"hba": {"preset": "balanced"}, "costs": COSTS},
     {"hba": {"preset": "published"}, "costs": COSTS},
-    {"learner": "naive-bayes", "threshold": {"kind": "sensitivity"}, "subgroup": "vacation"},
+    {"learner": "naive-bayes", "threshold": {"sensitivity": 0.9}, "subgroup": "vacation"},
 ]
 
 
