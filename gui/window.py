@@ -17,10 +17,10 @@ from fitbench.gui.projects import Projects
 from fitbench.gui.runs import RunList
 from fitbench.gui.state import State
 from fitbench.gui.status import StatusBar
-from fitbench.gui.tabs.scrolling_page import ScrollingPage
 from fitbench.gui.theme import THEMES, apply_theme
 from fitbench.gui.welcome import Welcome
 from fitbench.gui.widgets.basic import Notice, column, panel, row
+from fitbench.gui.widgets.scrolling_page import ScrollingPage
 from fitbench.resources import resource
 
 if TYPE_CHECKING:

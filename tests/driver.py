@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from fitbench.gui.tabs.evaluate import VIEWS
-from fitbench.gui.tabs.scrolling_page import ScrollingPage
+from fitbench.gui.widgets.scrolling_page import ScrollingPage
 
 
 class Driver:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QTabWidget
 from fitbench.engine.data.table import Kind
 from fitbench.engine.result import Result
 from fitbench.gui.state import State
-from fitbench.gui.tabs.scrolling_page import ScrollingPage
+from fitbench.gui.widgets.scrolling_page import ScrollingPage
 
 
 @dataclass(frozen=True)

@@ -152,7 +152,7 @@ def test_ticking_lab_values_makes_numbers_and_the_tools_stay_put(user, tmp_path)
     places = [each.geometry() for each in tools]
     user.tick("Attributes", "CRP")
     assert ["CRP", "numeric"] in [row[:2] for row in user.cells("Attributes")]
-    assert "not used" not in user.text().lower()
+    assert "Not used: “CRP”" not in user.text() and "but for" not in user.text()
     assert [each.geometry() for each in tools] == places
     user.click("Remove")
     assert "CRP" not in inputs_of(user.state.table)
