@@ -51,6 +51,7 @@ class DataBar(View):
         else:
             shown = table
         self._name.setText(shown.name)
+        self._name.setMinimumWidth(0)  # or its hint would be at least the last name's width
         self._name.setMinimumWidth(min(self._name.sizeHint().width(), _ROOM_FOR_NAME))
         self._size.setText(f"·  {counted(len(shown), 'row')}  ·  class:")
         self._aside.setText(aside)

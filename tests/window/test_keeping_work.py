@@ -201,6 +201,7 @@ def test_other_data_and_deleting_a_run_can_be_undone(user, tmp_path):
     user.choose("Class", "petalwidth")
     user.answer_file_dialog(tmp_path / "iris.fitbench")
     user.menu("Save project")
+    user.find("Runs").setCurrentRow(0)
     user.click("Delete")
     user.open(dataset("labor"))
     assert user.window.projects.path is None

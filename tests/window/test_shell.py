@@ -157,3 +157,15 @@ def test_a_views_own_long_work_shows_progress(user):
         done.set()
     user.settle()
     assert "Working" not in user.text()
+
+
+def test_the_notes_on_a_new_file_go_with_their_run(user, tmp_path):
+    path = tmp_path / "new.csv"
+    path.write_text("outlook,temperature,humidity,windy\nfoggy,hot,high,TRUE\n")
+    user.run(dataset("weather.nominal"))
+    user.go("Evaluate", "Predictions")
+    user.answer_file_dialog(path)
+    user.click("Apply to a new file…")
+    assert "foggy" in user.text()
+    user.menu("Start")
+    assert "foggy" not in user.text()
