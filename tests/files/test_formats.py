@@ -147,7 +147,7 @@ def test_json_records_may_be_wrapped_nested_and_uneven(tmp_path):
 @pytest.mark.parametrize(
     ("name", "data", "message"),
     [
-        ("a.rds", gzip.compress(b"X\n\0\0\0\3"), "R data file"),
+        ("a.rds", gzip.compress(b"X\n\0\0\0\3", mtime=0), "R data file"),
         ("a.csv", b"%PDF-1.4\n\xe2\xe3", "PDF"),
         ("a.xls", b"<html><table><tr><td>1", "HTML"),
         ("a.db", b"SQLite format 3\0", "SQLite"),
