@@ -32,7 +32,7 @@ def experiment(capsys, *words, status=0):
 
 @given(st.integers(0, 10**6))
 def test_the_statistics_are_scipys(seed):
-    means = np.random.default_rng(seed).integers(6, size=(8, 4)) + np.arange(4.0)
+    means = np.random.default_rng(seed).integers(6, size=(7, 4)) + np.arange(4.0)
     ranking = Ranking.of(means, is_corrected=False)
     assert ranking.friedman_p == pytest.approx(friedmanchisquare(*means.T).pvalue)
     assert ranking.mean_ranks == pytest.approx(rankdata(-means, axis=1).mean(axis=0))

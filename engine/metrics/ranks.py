@@ -10,6 +10,7 @@ from fitbench.engine.core.arrays import Floats
 from fitbench.engine.metrics.significance import LEVEL, holm
 
 _PLACES = 10  # so that the order of a sum never breaks a tie
+_MOST_ENUMERATED = 13  # data sets; up to here SciPy tries every pattern of signs too
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Ranking:
     @classmethod
     def of(cls, means: Floats, is_corrected: bool = True) -> "Ranking":
         """`means` is data sets × methods; higher is better. Holm's correction covers all pairs."""
-        from scipy.stats import rankdata, wilcoxon
+        from scipy.stats import rankdata
 
         means, count = means.round(_PLACES), means.shape[1]
         ranks = rankdata(-means, axis=1)
@@ -32,7 +33,7 @@ class Ranking:
         for place, (first, second) in enumerate(pairs):
             differences = (means[:, first] - means[:, second]).round(_PLACES)
             if np.count_nonzero(differences) > 1:
-                found[place] = wilcoxon(differences).pvalue
+                found[place] = _wilcoxon_p(differences)
         for (first, second), p in zip(pairs, holm(found) if is_corrected else found, strict=True):
             pair_p[first, second] = pair_p[second, first] = p
         return cls(ranks.mean(axis=0), _friedman_p(ranks), pair_p)
@@ -53,6 +54,19 @@ class Ranking:
                 runs.append((int(order[first]), int(order[last])))
                 reached = last
         return runs
+
+
+def _wilcoxon_p(differences: Floats) -> float:
+    """SciPy's p-value. With ties among few data sets, SciPy itself takes a second to find it."""
+    from scipy.stats import rankdata, wilcoxon
+
+    if len(differences) > _MOST_ENUMERATED:
+        return float(wilcoxon(differences).pvalue)
+    differences = differences[differences != 0]
+    ranks, sums = rankdata(np.abs(differences)), np.zeros(1)
+    for rank in ranks:
+        sums = np.concatenate([sums - rank, sums + rank])
+    return float(np.mean(np.abs(sums) >= abs(ranks @ np.sign(differences))))
 
 
 def _friedman_p(ranks: Floats) -> float:

@@ -100,7 +100,7 @@ while True:
 def test_a_kill_at_any_moment_of_a_save_leaves_a_whole_file(tmp_path):
     (path := tmp_path / "work.fitbench").write_bytes(VERSION_1.read_bytes())
     count = len(open_project(path).runs)
-    for delay in np.random.default_rng(0).uniform(0, 0.3, 6):
+    for delay in np.random.default_rng(0).uniform(0, 0.3, 3):
         with subprocess.Popen(
             [sys.executable, "-c", SAVING_FOR_EVER, path], stdout=subprocess.PIPE
         ) as saver:

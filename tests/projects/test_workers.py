@@ -19,6 +19,8 @@ from fitbench.engine.data.evaluation_methods import CrossValidation
 from fitbench.engine.data.files import read_table
 from fitbench.engine.recipe import Recipe
 from fitbench.engine.runner import run
+from fitbench.engine.studies.experiment.design import DataSet, Experiment
+from fitbench.engine.studies.experiment.running import run_experiment
 from fitbench.engine.workers.cluster import Cluster
 from fitbench.engine.workers.processes import Processes
 
@@ -64,6 +66,10 @@ def test_a_cluster_gives_the_local_results_until_its_last_worker_dies(scheduler,
     try:
         wait_until(lambda: len(set(cluster.run([(os.getpid,)] * 20, lambda done: None))) == 2)
         assert np.array_equal(run(CREDIT, recipe, cluster).predictions.shares, expected)
+        here, there = (Experiment((DataSet("vote", "vote"),), (recipe,)) for _ in range(2))
+        run_experiment(here)
+        run_experiment(there, cluster)
+        assert np.array_equal(*(each.cell(0, 0).scores["accuracy"] for each in (here, there)))
         assert np.array_equal(run(CREDIT, recipe, cluster, kill_one).predictions.shares, expected)
         assert workers[0].wait(5)
         monkeypatch.setattr("fitbench.engine.workers.cluster.RESTART_SECONDS", 0.1)

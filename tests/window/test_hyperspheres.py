@@ -67,7 +67,7 @@ def test_the_table_of_three_learners(user):
     assert "This is a projection" in user.text()
     user.click("Three learners, three costs…")
     names = [row[1] for row in user.cells("Three learners, three costs")[2:9:3]]
-    assert names == ["Tree-HBA", "SVM-HBA", "Network-HBA"]
+    assert names == [f"{learner}-HBA, published" for learner in ("Tree", "SVM", "Network")]
 
 
 def test_runs_of_format_version_1_keep_their_spheres(user):

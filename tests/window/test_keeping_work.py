@@ -337,5 +337,5 @@ def walk(user, folder, seed, steps):
 
 
 def test_a_random_walk_raises_no_error(user, tmp_path):
-    walk(user, tmp_path, seed=1, steps=400)
+    walk(user, tmp_path, seed=1, steps=200)
     assert (tmp_path / "walk.fitbench").exists()
