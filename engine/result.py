@@ -88,13 +88,25 @@ class Result:
     @cached_property
     def notes(self) -> tuple[str, ...]:
         """What was assumed, mended or withheld."""
-        notes = [*self.table.notes, *self.tested.notes, self.scores.areas_withheld]
+        own = self.table.notes
+        of_test = (f"{self.tested.name}: {note}" for note in self.tested.notes if note not in own)
+        notes = [*own, *of_test, self.scores.areas_withheld, self._free_mistakes_note()]
         notes.append(self.recipe.test.note(self.table))
         if self.overlap:
             notes.insert(0, self.overlap.note(self.tested.name))
         elif self.tested is self.table and not self.is_on_training:
             notes.append(twins_note(self.table, self.predictions))
         return tuple(dict.fromkeys(filter(None, notes)))
+
+    def _free_mistakes_note(self) -> str | None:
+        """Two costs price only the positive class's mistakes, which more classes would hide."""
+        costs = self.recipe.costs
+        if costs is None or costs.table or len(self.labels) <= 2:
+            return None
+        return (
+            f"The costs are for “{self.labels[self.positive]}” against the rest, so mistaking one "
+            "other class for another costs nothing. A full table of costs can price that too."
+        )
 
     @property
     def checks(self) -> tuple[str, ...]:

@@ -2,9 +2,15 @@
 
 import time
 from argparse import Namespace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from fitbench.engine.cli.output import write, write_reports
+from fitbench.engine.core.errors import InputError
 from fitbench.engine.result import Result
+
+if TYPE_CHECKING:
+    from fitbench.engine.studies.experiment.design import Experiment
 
 _WORK_PER_WRITE = 10  # so that rewriting the files takes at most a tenth of the time
 
@@ -54,4 +60,15 @@ class Batch:
 
         runs = tuple(self._load_seconds)
         last = runs[-1]
-        save_project(Project(last.source, last.table, last.recipe, runs), self._options.save)
+        project = Project(last.source, last.table, last.recipe, runs, self._earlier_experiments)
+        save_project(project, self._options.save)
+
+    @cached_property
+    def _earlier_experiments(self) -> "tuple[Experiment, ...]":
+        """Those of the project that `--save` names. New runs replace its runs, but not these."""
+        from fitbench.engine.project import open_project
+
+        try:
+            return open_project(self._options.save).experiments
+        except InputError:  # no project is there
+            return ()

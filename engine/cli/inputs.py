@@ -28,6 +28,10 @@ def stored_project(path: str) -> "Project":
 
     project = open_project(path, terminal_progress())
     tell(*project.notes)
+    if project.experiments and not project.runs:
+        raise InputError(
+            f"{path} holds only an experiment. See it with: fitbench experiment {path}"
+        )
     if not project.runs:
         raise InputError(f"{path} holds no runs. Open it, start one, and save it.")
     return project

@@ -40,16 +40,13 @@ class Remove(ColumnFilter):
     """Removes the named attributes."""
 
     title = "Remove attributes"
-    help = "Take attributes out of the table."
+    help = "Take attributes out of the table. One that groups the rows stays, for that alone."
     kind: Literal["remove"] = "remove"
     names: tuple[str, ...] = setting((), "Attributes", "Those to remove.", among="attributes")
 
     def fit(self, table: Table) -> FittedFilter:
-        removed = set(map(table.index_of, self.names))
-        if table.group_index in removed:
-            raise InputError(
-                "That attribute groups the rows. Choose “No groups” in Classify first."
-            )
+        # The groups' column is never learned from, and without it people would span the folds.
+        removed = set(map(table.index_of, self.names)) - {table.group_index}
         if table.class_index in removed:
             raise InputError("The class cannot be removed. Choose another class first.")
         return KeptColumns(tuple(at for at in range(len(table.attributes)) if at not in removed))

@@ -7,12 +7,15 @@ from fitbench.engine.core.blocks import Block
 from fitbench.engine.core.grid import Grid
 from fitbench.engine.core.numbers import trimmed
 from fitbench.engine.core.stored import stored
+from fitbench.engine.data.files.notes import quoted
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.learners.base import Context, Tags
 from fitbench.engine.learners.model import Description, Detail, Model, Terms
 from fitbench.engine.meta.prior_shift import PriorShiftModel
 from fitbench.engine.meta.sampling.base import Feedback, Sampler, Skew
 from fitbench.engine.meta.wrapper import Wrapper, WrapperModel
+
+_OUTWEIGHS = 1.5  # times as heavy
 
 
 @stored("rebalanced")
@@ -75,6 +78,17 @@ class Resampled(Wrapper):
             model = PriorShiftModel.between(
                 model, before, after, "It was trained on rebalanced rows."
             )
-        return ResampledModel(
-            model, Rebalanced(skew.target, before, after, done.notes, done.feedback)
-        )
+        notes = (*done.notes, *_outweighed(skew, after))
+        return ResampledModel(model, Rebalanced(skew.target, before, after, notes, done.feedback))
+
+
+def _outweighed(skew: Skew, after: Floats) -> tuple[str, ...]:
+    """A note, if thinning the largest class has only left a third class in its place."""
+    heaviest = int(after.argmax())
+    if heaviest == skew.target or after[heaviest] < _OUTWEIGHS * after[skew.largest]:
+        return ()
+    thinned, untouched = (quoted(skew.sample.labels[at]) for at in (skew.largest, heaviest))
+    return (
+        f"Only the largest class is thinned, so {untouched} now far outweighs {thinned}, and the "
+        "answers lean towards it. Re-weighting balances all the classes.",
+    )

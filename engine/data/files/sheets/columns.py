@@ -27,7 +27,7 @@ Column = tuple[Attribute, Floats]
 
 FEW_LABELS = 20
 _CODE = r"^0\d+$|^\d{16,}$"  # zero-padded, or too long to be held exactly
-_WAY_BACK = "is left out of learning; tick it in Preprocess to use it"
+_WAY_BACK = "is left out of learning unless you tick it in Preprocess"
 _USUAL_MISSING = "", "?", "NA", "N/A", "n/a", "#N/A", "NULL", "null"
 
 
@@ -189,7 +189,8 @@ class ColumnReader:
             is_free = distinct > max(FEW_LABELS, cells.counts[~absent].sum() / 2)
             kind = Kind.TEXT if is_free and not self._is_class else Kind.NOMINAL
             if kind is Kind.TEXT and not looks_like_id(name):
-                self.notes.add(f"{quoted(name)} is mostly different texts, so it {_WAY_BACK}")
+                way_back = f"{_WAY_BACK}, or use its words"
+                self.notes.add(f"{quoted(name)} is mostly different texts, so it {way_back}")
         is_exact = options.labels == "exact"
         merge = not is_exact and not model and (kind is Kind.NOMINAL or looks_like_id(name))
         written = (cells.written if is_exact or merge else cells.texts).filter(~absent)
