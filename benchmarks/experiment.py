@@ -64,7 +64,7 @@ def main(folder: Path) -> int:
     print_header("Ours / Weka's (%)", *LEARNERS)
     for name, row, their_row in zip(SETS, means, their_means, strict=True):
         print_row(name, *(f"{a:.2f} / {b:.2f}" for a, b in zip(row, their_row, strict=True)))
-    gap, ratio = np.abs(means - their_means).max(), their_seconds / seconds
+    gap, ratio = np.nanmax(np.abs(means - their_means)), their_seconds / seconds
     largest = max(paths, key=lambda path: path.stat().st_size)
     print_header("Largest gap", "Ours (s)", "Weka (s)", "Ratio", "Peak (MB)", "Largest set alone")
     print_row(gap, seconds, their_seconds, ratio, megabytes, ours([largest])[2])

@@ -30,12 +30,14 @@ from fitbench.engine.reports.export import BLOCK_FORMATS
 from fitbench.engine.studies.experiment.analysis import Analysis, leading_measure
 from fitbench.engine.studies.experiment.design import DataSet, Experiment, data_files_in
 from fitbench.engine.studies.experiment.running import run_experiment
+from fitbench.engine.workers import Workers
 
 if TYPE_CHECKING:
     from fitbench.engine.project import Project
 
 USUAL_REPEATS = 10
 _SECONDS_BETWEEN_SAVES = 1
+_FOLDS_WORTH_PROCESSES = 1_000
 
 
 class _AddRecipe(Action):
@@ -73,7 +75,7 @@ def perform(options: Namespace) -> int:
         raise InputError(f"--baseline is a recipe's number, from 1 to {len(experiment.recipes)}.")
     keep = _keeper(experiment, project, path)
     try:
-        with closing(workers_from(options)) as workers:
+        with closing(_workers(experiment, options)) as workers:
             tables = [project.source] if project else []
             run_experiment(experiment, workers, terminal_progress(), keep, tables)
     finally:
@@ -115,6 +117,18 @@ def _experiment(options: Namespace) -> tuple[Experiment, "Project | None", str |
         replace(project, experiments=(*project.experiments, experiment)),
         options.save,
     )
+
+
+def _workers(experiment: Experiment, options: Namespace) -> Workers:
+    """Small folds are mostly Python, which threads cannot share; but processes start slowly."""
+    test = experiment.recipes[0].test
+    folds = test.folds * test.repeats if isinstance(test, CrossValidation) else 1
+    folds *= len(experiment.data_sets) * len(experiment.recipes)
+    if options.cluster or options.jobs == 1 or folds < _FOLDS_WORTH_PROCESSES:
+        return workers_from(options)
+    from fitbench.engine.workers.processes import Processes
+
+    return Processes(options.jobs, experiment.recipes[0].warm_up)
 
 
 def _data_sets(options: Namespace) -> tuple[DataSet, ...]:
