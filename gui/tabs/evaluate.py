@@ -93,8 +93,9 @@ class EvaluateTab(QTabWidget):
             if not offered and index == self.currentIndex():
                 self.setCurrentIndex(0)
             if offered:
-                group.offer(result)
-                self.setTabText(index, title or offered[0])
+                name = title or offered[0]
+                group.offer(result, keep_page=name == self.tabText(index))
+                self.setTabText(index, name)
                 self.setTabToolTip(index, " · ".join(offered) if len(offered) > 1 else "")
             self.setTabVisible(index, bool(offered))
 
@@ -117,10 +118,11 @@ class _Group(QTabWidget):
         for page in pages:
             self.addTab(ScrollingPage(state, page.name), page.title)
 
-    def offer(self, result: Result | None) -> None:
+    def offer(self, result: Result | None, keep_page: bool) -> None:
         """Keep to the pages that apply to this run, of which there must be one."""
         offered = [index for index, page in enumerate(self.pages) if page.is_offered(result)]
-        current = self.currentIndex() if self.currentIndex() in offered else offered[0]
+        is_kept = keep_page and self.currentIndex() in offered
+        current = self.currentIndex() if is_kept else offered[0]
         self.setTabVisible(current, True)
         self.setCurrentIndex(current)
         for index in range(self.count()):

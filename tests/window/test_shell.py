@@ -169,3 +169,12 @@ def test_the_notes_on_a_new_file_go_with_their_run(user, tmp_path):
     assert "foggy" in user.text()
     user.menu("Start")
     assert "foggy" not in user.text()
+
+
+def test_hyperspheres_is_one_click_away_after_a_plain_tree(user):
+    user.run(dataset("contact-lenses"))
+    user.go("Classify")
+    user.choose("HBA", "Balanced")
+    user.click("Start")
+    user.go("Evaluate", "Hyperspheres")
+    assert user.find("α+").isEnabled()
