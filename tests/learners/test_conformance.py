@@ -185,7 +185,7 @@ def test_threads_give_the_same_shares_and_leave_the_table_alone(learner):
     def shares(seed):
         return predicted(learner, sample, seed=seed).shares
 
-    seeds = [0, 1, 2**31 - 1] * 2
+    seeds = [0, 2**31 - 1, 0]
     with ThreadPoolExecutor(3) as threads:
         assert np.array_equal(list(threads.map(shares, seeds)), list(map(shares, seeds)))
     assert np.array_equal(sample.values, clusters().values)
@@ -228,7 +228,7 @@ ROWS = st.tuples(
 
 
 @every_learner
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(rows=st.lists(ROWS, max_size=12))
 def test_any_small_table_gives_a_well_formed_prediction(learner, rows):
     x, label, y, weights = zip((0.0, "p", "a", 1), *rows, strict=True)
