@@ -46,6 +46,11 @@ class Sample:
         """The inputs: those that a learner may look at."""
         return tuple(self.table.attributes[index] for index in self.table.inputs)
 
+    @property
+    def is_nominal(self) -> Mask:
+        """Which of `attributes` hold labels."""
+        return np.array([each.is_nominal for each in self.attributes], bool)
+
     @cached_property
     def values(self) -> Floats:
         """Rows × `attributes`, dense."""

@@ -149,8 +149,7 @@ class Encoder:
     @classmethod
     def of(cls, sample: Sample) -> "Encoder":
         """Learn from rows that all have some weight, such as `Sample.labelled()`."""
-        is_nominal = np.array([each.is_nominal for each in sample.attributes], bool)
-        nominal = np.flatnonzero(is_nominal & ~_is_label_pair(sample)).tolist()
+        nominal = np.flatnonzero(sample.is_nominal & ~_is_label_pair(sample)).tolist()
         affordable = LABEL_CELLS // max(1, len(sample) * len(nominal))
         limit = min(max(affordable, FEWEST_LABELS), MOST_LABELS)
         levels = (Levels.of(sample, position, limit) for position in nominal)

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from fitbench.engine.core.arrays import Floats, label_codes, normalised, row_blocks
+from fitbench.engine.core.arrays import Floats, Ints, label_codes, normalised, row_blocks
 from fitbench.engine.core.settings import setting
 from fitbench.engine.core.stored import stored
 from fitbench.engine.data.cells import Matrix
@@ -54,8 +54,11 @@ class RankedColumns:
         encoded = self.encoder.dense(sample)
         for at, values in enumerate(self.distinct):
             encoded[:, at] = np.interp(encoded[:, at], values, np.arange(len(values)))
-        numbered = label_codes(sample.values[:, self.sources[self.encoder.width :]])
-        return np.ascontiguousarray(np.hstack([encoded, numbered], dtype=np.float32))
+        return np.ascontiguousarray(np.hstack([encoded, self._numbered(sample)], dtype=np.float32))
+
+    def _numbered(self, sample: Sample) -> Ints:
+        """The attributes with too many labels for a column each, as the labels' numbers."""
+        return label_codes(sample.values[:, self.sources[self.encoder.width :]])
 
 
 @stored("forest")

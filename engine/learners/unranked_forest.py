@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fitbench.engine.core.arrays import Floats, label_codes
+from fitbench.engine.core.arrays import Floats
 from fitbench.engine.core.stored import stored
 from fitbench.engine.data.sample import Sample
 from fitbench.engine.learners.forest import ForestModel, RankedColumns
@@ -16,8 +16,7 @@ class UnrankedColumns(RankedColumns):
     """The same columns with their numbers as z-scores, in double precision."""
 
     def of(self, sample: Sample) -> Floats:
-        numbered = label_codes(sample.values[:, self.sources[self.encoder.width :]])
-        return np.ascontiguousarray(np.hstack([self.encoder.dense(sample), numbered]))
+        return np.ascontiguousarray(np.hstack([self.encoder.dense(sample), self._numbered(sample)]))
 
 
 def unranked(forest: ForestModel) -> ForestModel:

@@ -51,7 +51,7 @@ class FormulaSearch:
         self._data = Binned(
             bins=bins,
             firsts=np.array(firsts, np.int64),
-            is_nominal=np.array([each.is_nominal for each in sample.attributes], bool),
+            is_nominal=sample.is_nominal,
             weights=np.ceil(sample.weights / sample.weights.mean() * ONE_ROW).astype(np.int64),
             histogram=np.empty((2, firsts[-1]), np.int64),
             ratings=np.empty(RIVALS),

@@ -40,7 +40,7 @@ def _bucketed(table: Table) -> Buckets:
         only_values.append(own_values)
     return Buckets(
         values=values,
-        is_nominal=np.array([each.is_nominal for each in sample.attributes], bool),
+        is_nominal=sample.is_nominal,
         firsts=np.array(firsts, np.int64),
         cells=np.ascontiguousarray(2 * cells.T),
         order=order,
