@@ -55,7 +55,7 @@ class Scene:
         """With the slow parts done, so that the window's thread finds them cached."""
         if self.builder:
             _ = self.objective, self._base_answers
-        _ = self.outcomes, self.planes.encoded
+        _ = self.outcomes, self.planes.encoded, self.planes.plane(self.planes.telling)
         return self
 
     @property

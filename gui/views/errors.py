@@ -33,12 +33,7 @@ class ErrorsView(RunView):
         self.body.setLayout(column(self._card))
 
     def show_run(self, result: Result) -> None:
-        def work() -> Scene:
-            scene = Scene.of(result)
-            scene.planes.plane(scene.planes.telling)
-            return scene.ready()
-
-        self.state.tasks.compute(self, work, self._show_scene)
+        self.state.tasks.compute(self, lambda: Scene.of(result).ready(), self._show_scene)
 
     def _show_scene(self, scene: Scene) -> None:
         self._scene = scene

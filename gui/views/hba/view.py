@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QButtonGroup, QWidget
 
 from fitbench.engine.core.grid import Grid
 from fitbench.engine.meta.hba.objective import Outcome
-from fitbench.engine.meta.hba.settings import Hba
 from fitbench.engine.meta.hba.system import SphereSystem
 from fitbench.engine.reports.hba import hba_grids, spheres_grid
 from fitbench.engine.result import Result
@@ -21,7 +20,6 @@ from fitbench.gui.views.hba.thresholds import SearchCard, ThresholdsCard
 from fitbench.gui.widgets.basic import (
     STRETCH,
     Card,
-    Notice,
     check_box,
     column,
     label,
@@ -56,13 +54,13 @@ class HypersphereView(RunView):
         self._scene: Scene | None = None
         self._awaited: Result | None = None  # whose table of learners is being made
         self.plot = SpherePlot()
-        self._card, self._scores, self._side = self._picture(), self._costs(), self._side_panel()
-        self.body.setLayout(row((column((self._card, 1), self._scores), 1), self._side))
+        self._card = self._picture()
+        self.body.setLayout(row((column((self._card, 1), self._costs()), 1), self._side_panel()))
         state.studied.connect(self._show_learners_table)
 
     def _picture(self) -> Card:
         self._axes = AxesChoice(self._draw_rows, components=True)
-        self._info, self._offer = label("", "muted", wrap=True), Notice("note")
+        self._info = label("", "muted", wrap=True)
         self._info.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
         self.plot.said.connect(self._say)
         self._phases = QButtonGroup(self)
@@ -77,8 +75,8 @@ class HypersphereView(RunView):
             self._draw_rows,
             "Show the attributes in their own units, in which the spheres look like ellipses",
         )
-        self._steps = panel(row(*self._phases.buttons(), STRETCH, gap=0))
-        picture = column(self._offer, self._steps, (self.plot, 1), self._info, gap=4)
+        steps = panel(row(*self._phases.buttons(), STRETCH, gap=0))
+        picture = column(steps, (self.plot, 1), self._info, gap=4)
         fit = link("Fit", self.plot.fit, "Show all the rows. The wheel zooms, and dragging pans.")
         tools = self._axes, self._own_units, fit, *figure_tools(self.plot)
         return Card("Hyperspheres", picture, *tools)
@@ -117,39 +115,27 @@ class HypersphereView(RunView):
         return Phase(self._phases.checkedId())
 
     def show_run(self, result: Result) -> None:
-        def work() -> Scene:
-            scene = Scene.of(result)
-            scene.planes.plane(scene.planes.telling)
-            return scene.ready()
-
         if self._scene and self._scene.result is result:
             self._draw_rows(keep_view=True)
         else:
-            self.state.tasks.compute(self, work, self._show_scene)
+            self.state.tasks.compute(self, lambda: Scene.of(result).ready(), self._show_scene)
 
     def _show_scene(self, scene: Scene) -> None:
-        self._scene, result, builder = scene, scene.result, scene.builder
+        self._scene, trace = scene, scene.trace
         self._axes.offer(scene.planes.choices, scene.planes.telling)
-        for part in (self._steps, self._own_units, self._scores, self._side):
-            part.setVisible(builder is not None)
-        self._card.title.setText(self.state.title_of(result))
-        wrap = partial(self.state.repeat, result, hba=Hba())
-        self._offer.say(
-            "" if builder else "This run has no spheres.", ("Wrap the learner in HBA", wrap)
-        )
-        if builder:
-            rivals, *weights = hba_grids(result)
-            self._rivals.show_grid(rivals)
-            self._tabs.setTabVisible(2, bool(weights))
-            if weights:
-                self._weights.show_grid(weights[0])
-            self._thresholds.show_run(scene.objective.genome, builder.trace.thresholds)
-            self._search.show_history(builder.trace.history, builder.trace.spheres_decide)
+        self._card.title.setText(self.state.title_of(scene.result))
+        rivals, *weights = hba_grids(scene.result)
+        self._rivals.show_grid(rivals)
+        self._tabs.setTabVisible(2, bool(weights))
+        if weights:
+            self._weights.show_grid(weights[0])
+        self._thresholds.show_run(scene.objective.genome, trace.thresholds)
+        self._search.show_history(trace.history, trace.spheres_decide)
         self._draw_rows()
 
     def _draw_rows(self, keep_view: bool = False) -> None:
         if self._scene:
-            own_units = self._own_units.isChecked() or not self._scene.builder
+            own_units = self._own_units.isChecked()
             self.plot.show_rows(self._scene, self._axes.axes, own_units, self._phase, keep_view)
             self._say("")
             self._draw_spheres()
@@ -157,7 +143,7 @@ class HypersphereView(RunView):
     def _draw_spheres(self) -> None:
         scene, phase, thresholds = self._scene, self._phase, self._thresholds.thresholds
         self.state.tasks.forget(self.plot)
-        if scene and scene.builder:
+        if scene:
 
             def work() -> tuple[SphereSystem, Outcome, Grid]:
                 system = scene.system(phase, thresholds)
@@ -186,15 +172,14 @@ class HypersphereView(RunView):
 
     def _say(self, text: str) -> None:
         assert self._scene
-        planes, has_spheres = self._scene.planes, bool(self._scene.builder)
+        planes = self._scene.planes
         notes = [text]
         if not text and not planes.encoder.width:
             notes.append("No attribute varies, so all the rows lie on one spot.")
         elif not text:
-            if has_spheres:
-                notes.append(self._about_phase(self._scene))
-            notes.append(f"Click a row{' or a sphere' if has_spheres else ''} to learn about it.")
-            if has_spheres and planes.encoder.width > 2:
+            notes.append(self._about_phase(self._scene))
+            notes.append("Click a row or a sphere to learn about it.")
+            if planes.encoder.width > 2:
                 notes.append(_PROJECTION)
             notes.append(sample_note(len(planes.sample), len(planes.sample.table)))
         self._info.setText(" ".join(filter(None, notes)))

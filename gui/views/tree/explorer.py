@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit, QStackedLayout
+from PySide6.QtWidgets import QLineEdit
 
 from fitbench.engine.core.numbers import percent
 from fitbench.engine.learners.model import Description
@@ -23,13 +23,10 @@ from fitbench.gui.widgets.basic import (
     Card,
     ElidedLabel,
     Slider,
-    button,
     check_box,
     column,
     label,
     link,
-    panel,
-    placeholder,
     row,
     split,
     tabbed,
@@ -72,13 +69,9 @@ class TreeExplorer(RunView):
         lower = tabbed(
             {"Node": self._node_card, "Rules": self._rules, "Pruning methods": MethodsPane(state)}
         )
-        self._faces = QStackedLayout(self.body)
-        self._faces.addWidget(panel(column(split((self._card, 7), (lower, 5), vertical=True))))
-        grow = button("Grow a tree on these folds", self._grow)
-        self._faces.addWidget(placeholder(label("The selected run has no tree.", "muted"), grow))
+        self.body.setLayout(column(split((self._card, 7), (lower, 5), vertical=True)))
 
     def show_run(self, result: Result) -> None:
-        self._faces.setCurrentIndex(int(result.tree is None))
         learner = result.recipe.learner
         if result is not self._result and isinstance(learner, DecisionTree):
             for detail in result.description.details:
@@ -156,7 +149,3 @@ class TreeExplorer(RunView):
         assert self._result
         choosing = self._result.recipe.choosing.changed(tune="off")
         self.state.repeat(self._result, learner=self._learner, choosing=choosing)
-
-    def _grow(self) -> None:
-        assert self.state.selected
-        self.state.repeat(self.state.selected, learner=DecisionTree())

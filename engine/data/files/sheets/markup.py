@@ -88,7 +88,6 @@ class _OpenDocumentScan:
         self._sheets: dict[str, Markup] = {}
         self._markup = Markup()
         self._row = self._next_row = self._column = self._declared_columns = self._width = 0
-        self._is_hidden = False
 
     def sheets_of(self, archive: ZipFile, check_cancelled: Callable[[], None]) -> dict[str, Markup]:
         """Each sheet's markup, by name."""
